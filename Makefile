@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA := $(or $(ODDSAUDIT_DATA),../shared/data)
 
-.PHONY: demo test lint format validate validate-quick bench install-check
+.PHONY: demo test snapshots lint format validate validate-quick bench install-check
 
 demo: .venv/installed
 	@$(BIN)/oddsaudit demo
 
 test: .venv/dev-installed
 	$(BIN)/pytest -n 2 --dist loadfile
+
+snapshots: .venv/dev-installed
+	UPDATE_SNAPSHOTS=1 $(BIN)/pytest --quiet tests/snapshots
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -35,7 +35,7 @@ FIRST_PAINT = """() => new Promise((resolve) => {
 def simulated_matches(folder, n):
     """A file in Football-Data's layout, with two sets of odds and up to ten seasons."""
     rows = [line.partition(",")[2] for line in examples.bookmaker(n).text.splitlines()[1:]]
-    days = np.datetime64("2014-08-01") + np.arange(n) * min(n * 3 // 4, 3600) // n
+    days = np.datetime64("2014-08-01") + (np.arange(n) * min(n * 3 // 4, 3600) // n).astype("m8[D]")
     lines = (
         f"{day},{row},Home {i % 100},Away {i % 101}"
         for i, (day, row) in enumerate(zip(days, rows, strict=True))

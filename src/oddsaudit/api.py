@@ -51,14 +51,14 @@ class Audit(Study):
         return render(self)
 
     @cached_property
-    def charts(self) -> "dict[str, Chart]":
+    def charts(self) -> dict[str, Chart]:
         """The report's charts by name. Each shows in Jupyter, and saves as PNG, SVG or PDF."""
         from oddsaudit.report.document import charts
 
         return charts(self)
 
     @cached_property
-    def tables(self) -> "dict[str, Table]":
+    def tables(self) -> dict[str, Table]:
         """The report's tables by name. Each saves as CSV, Markdown or LaTeX."""
         from oddsaudit.report.document import tables
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import Fields
 
 YES_NO = ("Yes", "No")
-
-A = TypeVar("A", bound=np.ndarray[Any, Any])
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +128,7 @@ class Markets:
     fee_exponent: Floats | None = None
     """The venue's own taker fee for a share: rate * (p * (1 - p)) ** exponent."""
     paths: Paths | None = None
-    snapshots: "Markets | None" = None
+    snapshots: Markets | None = None
     """Prices at calendar times, clustered by market: a sample that does not look ahead."""
     provenance: Provenance = field(default_factory=Provenance)
 
@@ -159,18 +157,18 @@ class Markets:
         """The events that a source prices."""
         return ~np.isnan(source.p[self.fields.starts])
 
-    def shared(self, *sources: Source) -> "Markets":
+    def shared(self, *sources: Source) -> Markets:
         """These sources alone, on the events that all of them price. There must be one."""
         alone = replace(self, sources=sources, paths=None, snapshots=None)
         covered = np.logical_and.reduce([self.covered(source) for source in sources])
         return alone if covered.all() else alone.take(np.flatnonzero(covered))
 
-    def take(self, events: Ints) -> "Markets":
+    def take(self, events: Ints) -> Markets:
         """The chosen events, without price paths or snapshots."""
         fields, outcomes = self.fields.take(events)
 
-        def pick(values: A | None) -> A | None:
-            return None if values is None else values[events]  # type: ignore[return-value]
+        def pick[A: np.ndarray[Any, Any]](values: A | None) -> A | None:
+            return None if values is None else values[events]
 
         return replace(
             self,

@@ -4,18 +4,15 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from oddsaudit import progress
-
-T = TypeVar("T")
 
 # Elements. Shorter arrays hold the lock. Longer ones would multiply the memory, and delay Ctrl-C.
 _WORTH_THREADS = range(30_000, 3_000_000)
 _MOST_THREADS = 4
 
 
-def run_all(task: str, jobs: Sequence[Callable[[], T]], *, size: int) -> list[T]:
+def run_all[T](task: str, jobs: Sequence[Callable[[], T]], *, size: int) -> list[T]:
     """The jobs' results, in order. `size` is the length of the arrays that they work on."""
     threads = min(os.cpu_count() or 1, _MOST_THREADS, len(jobs))
     if threads < 2 or size not in _WORTH_THREADS or sys.platform == "emscripten":
@@ -24,7 +21,7 @@ def run_all(task: str, jobs: Sequence[Callable[[], T]], *, size: int) -> list[T]
         return _collected(task, pool.map(lambda job: job(), jobs), len(jobs))
 
 
-def _collected(task: str, results: Iterable[T], total: int) -> list[T]:
+def _collected[T](task: str, results: Iterable[T], total: int) -> list[T]:
     collected: list[T] = []
     progress.step(task, 0, total)
     for result in results:

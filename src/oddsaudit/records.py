@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -48,10 +48,7 @@ class Record:
         )
 
 
-R = TypeVar("R", bound=Record)
-
-
-class Rows(tuple[R, ...]):
+class Rows[R: Record](tuple[R, ...]):
     """Records of one kind: a table."""
 
     __slots__ = ()
@@ -74,7 +71,7 @@ class Estimate(Record):
     def __str__(self) -> str:
         return f"{self.value:.4g} ({self.low:.4g} to {self.high:.4g})"
 
-    def scaled(self, factor: float, shift: float = 0.0) -> "Estimate":
+    def scaled(self, factor: float, shift: float = 0.0) -> Estimate:
         low, high = sorted((self.low * factor + shift, self.high * factor + shift))
         return Estimate(self.value * factor + shift, low, high)
 

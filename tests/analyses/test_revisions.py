@@ -66,7 +66,8 @@ def test_only_trusted_markets_reach_the_verdict():
     (clean,) = deciding(revisions(with_paths(fair, trusted=trusted))[1])
     mixed = with_paths(fair, trusted=trusted, price=np.where(trusted, fair.paths.price, wild.paths.price))
     result, findings = revisions(mixed)
-    assert deciding(findings) == [clean] and clean.caveat is None
+    assert [finding.to_dict() for finding in deciding(findings)] == [clean.to_dict()]  # NaN is null there
+    assert clean.caveat is None
     assert (result.markets, result.tested_markets) == (600, 200)
     assert "400 markets" in result.caveat
     assert not deciding(revisions(with_paths(wild, trusted=fair.paths.event < 19))[1])

@@ -376,10 +376,18 @@ def test_cancel_stops_the_work_and_the_next_audit_runs(page):
         columns.locator(".columns select").nth(place).select_option(name)
     page.get_by_text("Analysis", exact=True).click()
     page.get_by_label("Replayed histories").fill("100000")
-    page.click("#run")
-    page.wait_for_selector("#task:has-text('eplaying')")
+    # Pressed from within the page, as the task is shown: a click from outside could come after the reply.
+    page.evaluate("""() => {
+        const [task, cancel] = ["task", "cancel"].map((id) => document.getElementById(id));
+        new MutationObserver((_, observer) => {
+            if (!task.textContent.includes("eplaying")) return;
+            observer.disconnect();
+            cancel.focus();
+            cancel.click();
+        }).observe(task, { childList: true });
+    }""")
     with page.workers[-1].expect_event("close"):
-        page.get_by_role("button", name="Cancel").click()
+        page.click("#run")
     expect(page.locator("#progress")).to_be_hidden()
     expect(page.locator("#run")).to_be_focused()
     page.get_by_label("Replayed histories").fill("100")

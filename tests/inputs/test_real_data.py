@@ -115,7 +115,7 @@ def test_a_countrys_older_file_holds_closing_odds(data):
 
 
 def test_every_other_file_is_read_or_explained(data, refusal):
-    needs = {"horse-racing": RACE, "niamey": {"prob": "EMOS"}}
+    needs = {"horse-racing": RACE, "niamey": {"prob": "EMOS"}, "flares": {"prob": "NOAA"}}
     causes = {
         "9394-D1.csv": "no odds",
         "markets.csv": "holds the prices",

@@ -154,7 +154,7 @@ def test_categories_and_teams_are_not_clusters():
     labels = {
         name: rng.choice(list("abcdefghijkl"), 400) for name in ("market", "event", "home", "away", "league")
     }
-    days = np.datetime64("2020-01-01") + np.arange(400)
+    days = np.datetime64("2020-01-01") + np.arange(400) * DAY
     assert oa.read(contracts() | labels | {"id": np.arange(400), "date": days}).cluster is None
     long = contracts() | labels | {"who": ["me"] * 400, "date": days}
     assert oa.read(long, forecaster="who", on="date,home,away").cluster is None

@@ -21,7 +21,7 @@ def test_only_groups_that_were_asked_for_get_a_table():
         "price": [0.2, 0.6] * 50,
         "result": [0, 1, 0, 0] * 25,
         "kind": ["low", "high"] * 50,
-        "date": np.datetime64("2020-12-01") + np.arange(100),
+        "date": np.datetime64("2020-12-01") + np.arange(100).astype("m8[D]"),
     }
     assert "Excess" not in summary(oa.read(table))
     text = summary(oa.read(table, by="kind"))

@@ -86,9 +86,8 @@ class BandTable:
         )
         ends = offers.view.extremes
         slack = (ends.down, ends.up) if ends else ()
-        self._down, self._up = [self.claims.mean(side[offers.shown]) for side in slack] or np.zeros(
-            (2, len(edges))
-        )
+        means = [self.claims.mean(side[offers.shown]) for side in slack]
+        self._down, self._up = means or [np.zeros(len(edges))] * 2
         self._frequencies = self.claims.mean(offers.won)
         quotes = offers.costs(offers.view.source.quoted)
 

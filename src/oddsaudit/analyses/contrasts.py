@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,8 +18,6 @@ from oddsaudit.stats.panel import Slopes
 LIMIT = "None of this can show how far the last price is from the truth."
 BY_MARGIN = "The spread of the margin, or the lowest tick, can explain this miscalibration."
 REST = "the rest"
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,7 +45,7 @@ def splits(
 
 def rivals(names: Sequence[str], counts: Floats) -> list[str]:
     """What each group is set against: the other one of two, or else the rest."""
-    present = np.flatnonzero(counts)
+    present = np.flatnonzero(counts).tolist()
     if len(present) != 2:
         return [REST] * len(names)
     return [names[present[0] if code == present[1] else present[1]] for code in range(len(names))]
@@ -77,7 +74,7 @@ def margin_range(view: View, score: str) -> tuple[Floats, Floats]:
     return (view.moments(score).observed - (low + high) / 2) * clear, (high - low) / 2 * clear
 
 
-def most_extreme(rows: Iterable[T], gap: Callable[[T], Difference]) -> T | None:
+def most_extreme[T](rows: Iterable[T], gap: Callable[[T], Difference]) -> T | None:
     """The row with the least p-value; among equals, the one whose gap is largest for its interval."""
 
     def rank(row: T) -> tuple[float, float]:

@@ -30,7 +30,7 @@ class Move:
     """The score that the earlier price expects: how open each event looked before the move."""
 
     @classmethod
-    def of(cls, earlier: View, later: View) -> "Move | None":
+    def of(cls, earlier: View, later: View) -> Move | None:
         """None if they share no event."""
         pair = next(pairs([earlier, later], "Measuring what the market learned", most=2), None)
         if pair is None:

@@ -21,7 +21,7 @@ class Offers:
     event: Ints
 
     @classmethod
-    def of(cls, view: View, *, both_sides: bool = False) -> "Offers":
+    def of(cls, view: View, *, both_sides: bool = False) -> Offers:
         """Every outcome, but only the first of two; `both_sides` adds the second where it has its own quote."""
         markets = view.markets
         fields = markets.fields

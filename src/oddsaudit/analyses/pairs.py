@@ -27,7 +27,7 @@ class Side:
     sample: Sample
 
     @classmethod
-    def of(cls, view: View, events: Ints) -> "Side":
+    def of(cls, view: View, events: Ints) -> Side:
         whole = view.sample
         fields, outcomes = whole.fields.take(events)
         sample = Sample(fields, whole.p[outcomes], whole.winner[events], whole.clusters.take(events))
@@ -53,7 +53,7 @@ class Side:
             time -= parse_duration(self.name, "horizon") / DAY
         return np.floor(time), np.floor(np.where(closed > time, closed, time))
 
-    def is_later_than(self, other: "Side") -> bool:
+    def is_later_than(self, other: Side) -> bool:
         """Known only among market prices: a model's time is not."""
         return self.source.role == other.source.role == "market" and self.source.stage > other.source.stage
 

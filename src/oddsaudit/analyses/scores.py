@@ -28,11 +28,11 @@ class Score(Record):
     null_sd: float
 
     @classmethod
-    def of(cls, moments: Moments, worst: float) -> "Score":
+    def of(cls, moments: Moments, worst: float) -> Score:
         return cls.within(moments.mean().estimate, worst, float(moments.expected.mean()), moments.null_sd)
 
     @classmethod
-    def within(cls, mean: Estimate, worst: float, expected: float, null_sd: float) -> "Score":
+    def within(cls, mean: Estimate, worst: float, expected: float, null_sd: float) -> Score:
         """With the interval cut to the score's range, from 0 to `worst`."""
         return cls(mean.value, max(mean.low, 0.0), min(mean.high, worst), expected, null_sd)
 

@@ -115,7 +115,7 @@ def _row_order(clusters: Clusters) -> Floats:
 
 
 def _in_cluster(extreme: np.ufunc, values: Floats, codes: Ints) -> Floats:
-    found = np.full(codes.max() + 1, np.nan)
+    found: Floats = np.full(codes.max() + 1, np.nan)
     extreme.at(found, codes, values)
     return found[codes]
 

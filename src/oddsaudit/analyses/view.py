@@ -28,7 +28,7 @@ class View:
     _moments: dict[str, Moments] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, markets: Markets, source: Source) -> "View":
+    def of(cls, markets: Markets, source: Source) -> View:
         own = markets.shared(source)
         (source,) = own.sources
         methods: dict[str, Floats] = {
@@ -39,7 +39,7 @@ class View:
         }
         return cls(own, np.flatnonzero(markets.covered(markets.source(source.name))), methods)
 
-    def take(self, positions: Ints) -> "View":
+    def take(self, positions: Ints) -> View:
         """Some of this view's events, by their rising positions in it."""
         if len(positions) == len(self.events):
             return self
@@ -72,7 +72,7 @@ class View:
         return ~self.markets.fields.reduce(np.logical_or, self.extremes.marked)
 
     @cached_property
-    def tested(self) -> "View | None":
+    def tested(self) -> View | None:
         """The events and chances given that no outcome at an end of the scale won. None if nothing is left."""
         if self.extremes is None:
             return self

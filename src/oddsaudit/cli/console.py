@@ -69,7 +69,7 @@ class _Display:
                 self._draw(self.bar)
                 self.bar.start()
 
-    def _draw(self, bar: "Progress") -> None:
+    def _draw(self, bar: Progress) -> None:
         task, done, total = self.latest
         bar.tasks[0].total = total or None  # `update` cannot set a total back to unknown
         bar.update(bar.task_ids[0], description=printable(task), completed=done)

@@ -53,7 +53,7 @@ class Outputs:
             files.check_output(path, inputs)
         _check_distinct([*documents, *set(filter(None, map(self._path, ("tables", "charts"))))])
 
-    def write(self, result: "Audit") -> list[str]:
+    def write(self, result: Audit) -> list[str]:
         """Write everything, and say what was written."""
         documents = {"json": result.to_json, "html": result.to_html}
         planned = [(path, documents[name]) for name in documents if (path := self._path(name))]
@@ -72,7 +72,7 @@ class Outputs:
         folders = [f"{len(pairs)} {kind}s in {self._path(f'{kind}s')}" for kind, pairs in exhibits.items()]
         return [str(path) for path, _ in planned] + folders
 
-    def _exhibits(self, kind: str, result: "Audit") -> Iterator[tuple[Path, Any]]:
+    def _exhibits(self, kind: str, result: Audit) -> Iterator[tuple[Path, Any]]:
         exhibits: Mapping[str, Any] = getattr(result, f"{kind}s")
         folder, form = self._path(f"{kind}s") or Path(), getattr(self, f"{kind}_format") or _FORMATS[kind][0]
         used: set[str] = set()

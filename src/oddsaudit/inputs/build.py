@@ -1,7 +1,7 @@
 """From a `Draft` to `Markets`."""
 
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from oddsaudit.inputs.table import Table
 from oddsaudit.inputs.text import listed
 from oddsaudit.markets import Grouping, Markets, Source
 from oddsaudit.stats.arrays import Bools, Ints
-
-A = TypeVar("A", bound=np.ndarray[Any, Any])
 
 
 def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
@@ -54,8 +52,8 @@ def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
 
 
 def _markets(draft: Draft, shape: Shape, sources: tuple[Source, ...]) -> Markets:
-    def pick(values: A | None) -> A | None:
-        return None if values is None else values[shape.rows]  # type: ignore[return-value]
+    def pick[A: np.ndarray[Any, Any]](values: A | None) -> A | None:
+        return None if values is None else values[shape.rows]
 
     return Markets(
         shape.fields,

@@ -44,7 +44,7 @@ class Cells:
     def text(self, row: int) -> str:
         return next(Cells(self.values[self.codes[row : row + 1]], self.codes).texts())
 
-    def compact(self) -> "Cells":
+    def compact(self) -> Cells:
         """The same cells, with typed values stored once each."""
         if self.is_text:
             return self

@@ -107,7 +107,7 @@ def parse_time(cell: str, day_first: bool = True) -> float:
         if _NUMBER.fullmatch(text):
             return float(_from_numbers(np.array([float(text.replace(",", "."))]))[0])
         return _written(_WEEKDAY.sub("", text), day_first) if len(text) < 80 else UNREADABLE
-    except (ValueError, KeyError, OverflowError):
+    except ValueError, KeyError, OverflowError:
         return UNREADABLE
 
 

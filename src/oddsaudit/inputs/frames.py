@@ -114,10 +114,10 @@ def _cells(cells: Any) -> list[object] | NDArray[Any]:
     if not isinstance(cells, np.ndarray):
         return list(cells)
     if cells.dtype.kind == "M":
-        return np.ma.filled(cells.astype("datetime64[s]"), np.datetime64("NaT"))
+        return np.ma.filled(cells.astype("datetime64[s]"), np.datetime64("NaT", "s"))
     if cells.dtype.kind == "f" and cells.dtype.itemsize < 8:  # widened plainly, 0.7 would fall short of 0.7
         values, codes = np.unique(np.ma.filled(cells, np.nan), return_inverse=True)
-        return values.astype(str).astype(float)[codes]
+        return np.asarray(values.astype(str), dtype=float)[codes]
     if cells.dtype.kind == "f":
         return np.ma.filled(cells, np.nan).astype(float, copy=False)
     return (

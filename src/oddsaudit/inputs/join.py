@@ -123,9 +123,9 @@ def _unmatched(keys: Sequence[_Key], table: Table, partner: Ints) -> tuple[Unmat
         absent = table.kept & (partner < 0) & (left >= 0) & ~np.isin(left, right)
         strange = (right >= 0) & ~np.isin(right, left)
         rows = np.bincount(left[absent])
-        for code in np.argsort(-rows, kind="stable")[: min(_COMPARED, np.count_nonzero(rows))]:
+        for code in np.argsort(-rows, kind="stable")[: min(_COMPARED, np.count_nonzero(rows))].tolist():
             counts[key.column, key.names[code]] = int(rows[code])
-        spare |= dict.fromkeys(key.names[code] for code in np.unique(right[strange])[:_COMPARED])
+        spare |= dict.fromkeys(key.names[code] for code in np.unique(right[strange])[:_COMPARED].tolist())
         others = [each.codes for each in keys if each is not key]
         if len(others) > 1:  # rows that agree on all else, such as the date and the opponent, show the alias
             rest = codes.combined(others)

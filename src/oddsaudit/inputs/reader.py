@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial, wraps
-from typing import Any, ParamSpec
+from typing import Any
 
 from oddsaudit import progress
 from oddsaudit.errors import InputError
@@ -28,12 +28,10 @@ from oddsaudit.markets import Markets, Provenance, SimulatedColumns
 from oddsaudit.stats.arrays import Ints
 from oddsaudit.stats.margins import METHODS
 
-P = ParamSpec("P")
-
 _GIVEN: ContextVar[tuple[str, ...]] = ContextVar("keywords")
 
 
-def _with_keywords_in_order(function: Callable[P, Markets]) -> Callable[P, Markets]:
+def _with_keywords_in_order[**P](function: Callable[P, Markets]) -> Callable[P, Markets]:
     """Sources are earliest first, so it matters whether `prob` or `odds` is given first."""
 
     @wraps(function)

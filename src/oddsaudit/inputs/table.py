@@ -119,12 +119,12 @@ class Table:
                     raise InputError(f"{part.name}: each cell of {shown(name)} must be one value.") from None
         return np.concatenate(numbers)
 
-    def column(self, name: str, option: str | None = None, *, everywhere: bool = True) -> "Column":
+    def column(self, name: str, option: str | None = None, *, everywhere: bool = True) -> Column:
         """A column by any spelling of its name. `option` is the keyword that named it."""
         self.require(name, option, everywhere=everywhere)
         return self.optional(name, option)
 
-    def optional(self, name: str, option: str | None = None) -> "Column":
+    def optional(self, name: str, option: str | None = None) -> Column:
         """A column that is blank in the files that lack it."""
         if name not in self._cells:
             self.load([name])

@@ -74,7 +74,7 @@ def checked(column: Column, found: Floats, problem: str) -> Floats:
 def read_numbers(column: Column, suffixes: tuple[str, ...] = ()) -> Floats:
     """Each row's number, NaN or `UNREADABLE`. Only a cell that reads both ways, such as 1,234, raises."""
     if column.values.dtype.kind in "fiu":
-        return column.values.astype(float)[column.codes]
+        return np.asarray(column.values[column.codes], dtype=float)
     table = column.table
     point = column.each(partial(parse_number, suffixes=suffixes), _plain_numbers)
     expected = table.decimal == "comma" or any(part.decimal_commas for part in table.parts)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
-from typing import TypeVar
 
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.chart import Chart
@@ -29,8 +28,6 @@ from oddsaudit.report.sections import (
     trends,
 )
 from oddsaudit.report.table import Table
-
-E = TypeVar("E", bound=Exhibit)
 
 _LONG = 25  # rows, past which a table is folded away
 _ORDER = (
@@ -81,12 +78,12 @@ class _Stamp:
     def panel(self, panel: Panel, label: str) -> Panel:
         context = tuple(filter(None, (label, "Simulated data" * self._input.simulated, *panel.caveats)))
 
-        def stamped(exhibit: E) -> E:
+        def stamped[E: Exhibit](exhibit: E) -> E:
             return replace(
                 exhibit, name=self._name(exhibit, label), context=context, inputs=self._input.files
             )
 
-        def kept(exhibits: Iterable[E]) -> list[E]:
+        def kept[E: Exhibit](exhibits: Iterable[E]) -> list[E]:
             return [stamped(each) for each in exhibits if not each.empty]
 
         charts, tables = kept(panel.charts), kept(panel.tables)

@@ -26,7 +26,7 @@ class Format:
     def __call__(self, value: Number) -> str:
         return " ".join(filter(None, self.suited_to([value]).parts(value)))
 
-    def suited_to(self, values: Iterable[Number]) -> "Format":
+    def suited_to(self, values: Iterable[Number]) -> Format:
         """The format for numbers that stand together, such as a column."""
         return self
 

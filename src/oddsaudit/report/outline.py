@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
 
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.exhibit import Exhibit
 from oddsaudit.report.table import Table
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -61,5 +58,5 @@ class Section:
     left_out: int
 
 
-def each(items: Iterable[tuple[str, T]], build: Callable[[T], Panel]) -> dict[str, Callable[[], Panel]]:
+def each[T](items: Iterable[tuple[str, T]], build: Callable[[T], Panel]) -> dict[str, Callable[[], Panel]]:
     return {label: partial(build, item) for label, item in items}

@@ -17,12 +17,12 @@ def asset(name: str) -> str:
     return (_FOLDER / name).read_text(encoding="utf-8")
 
 
-def template(name: str) -> "Template":
+def template(name: str) -> Template:
     return _environment().get_template(name)
 
 
 @cache
-def _environment() -> "Environment":
+def _environment() -> Environment:
     import jinja2
 
     environment = jinja2.Environment(

@@ -49,7 +49,10 @@ def columns(rows: Iterable[Sequence[str]]) -> list[str]:
     """Align the first column left and the rest right."""
     cells = [[printable(cell) for cell in row] for row in rows]
     first, *rest = (max(map(len, column)) for column in zip(*cells, strict=True))
-    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], rest)]).rstrip() for row in cells]
+    return [
+        "  ".join([row[0].ljust(first), *map(str.rjust, row[1:], rest, strict=True)]).rstrip()
+        for row in cells
+    ]
 
 
 def left_out(dropped: Mapping[str, int]) -> str:

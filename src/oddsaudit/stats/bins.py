@@ -55,7 +55,7 @@ def _numbers(value: Bins, bins: Bins) -> Floats:
         return np.array(
             value.split(",") if isinstance(value, str) and "," in value else value, dtype=np.float64
         )
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise _refusal(bins) from None
 
 

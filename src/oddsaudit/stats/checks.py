@@ -116,7 +116,7 @@ def resamples(count: int) -> None:
 def generator(rng: Seed) -> np.random.Generator:
     try:
         return np.random.default_rng(rng)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             f"rng is {rng!r}. Give a whole number from 0 or a Generator.", option="rng"
         ) from None

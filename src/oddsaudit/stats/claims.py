@@ -39,7 +39,7 @@ class BandedClaims:
     bands: int
     clusters: Clusters
 
-    def where(self, kept: Bools) -> "BandedClaims":
+    def where(self, kept: Bools) -> BandedClaims:
         if kept.all():
             return self
         return replace(self, p=self.p[kept], won=self.won[kept], event=self.event[kept], band=self.band[kept])
@@ -95,8 +95,8 @@ class BandedClaims:
         """The factor by which bands that move together raise the variance of their summed squared gaps."""
         codes = self.clusters.codes
         unit = self.event if codes is None else np.unique(codes, return_inverse=True)[1][self.event]
-        totals = np.bincount(unit * self.bands + self.band, residuals, self.clusters.count * self.bands)
-        totals = totals.reshape(-1, self.bands)
+        cells = np.bincount(unit * self.bands + self.band, residuals, self.clusters.count * self.bands)
+        totals = cells.reshape(-1, self.bands)
         squares = (totals.T @ totals / np.sqrt(np.outer(self.count.astype(float), self.count) + 1.0)) ** 2
         return float(squares.sum() / np.trace(squares)) if squares.any() else 1.0
 

@@ -23,10 +23,10 @@ class Clusters:
     codes: Ints | None = None
 
     @classmethod
-    def of(cls, events: int, codes: Ints | None) -> "Clusters":
+    def of(cls, events: int, codes: Ints | None) -> Clusters:
         return cls(events, None if codes is None else compact(codes))
 
-    def take(self, events: Ints) -> "Clusters":
+    def take(self, events: Ints) -> Clusters:
         return Clusters.of(len(events), None if self.codes is None else self.codes[events])
 
     def totals(self, values: Floats) -> Floats:

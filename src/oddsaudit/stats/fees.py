@@ -34,7 +34,7 @@ class Fee(Record):
     exponent: float | Floats = 1.0
 
     @classmethod
-    def parse(cls, text: str) -> "Fee":
+    def parse(cls, text: str) -> Fee:
         """Read "2%", "commission:0.02", "kalshi[:MULTIPLIER]", "polymarket:RATE[:EXPONENT]" or a category."""
         match [part.strip() for part in str(text).lower().split(":")]:
             case ["commission", rate]:

@@ -24,7 +24,7 @@ class Fields:
     sizes: Ints
 
     @classmethod
-    def fixed(cls, events: int, width: int) -> "Fields":
+    def fixed(cls, events: int, width: int) -> Fields:
         return cls(np.full(events, width, dtype=np.intp))
 
     def __len__(self) -> int:
@@ -68,7 +68,7 @@ class Fields:
         marks[self.starts + winner] = True
         return marks
 
-    def take(self, events: Ints) -> tuple["Fields", Ints]:
+    def take(self, events: Ints) -> tuple[Fields, Ints]:
         """The chosen events, and the flat positions of their outcomes."""
         chosen = Fields(self.sizes[events])
         offsets = chosen.spread(self.starts[events] - chosen.starts)

@@ -59,7 +59,9 @@ class Means:
             for shift in (t2 * self.fall / 2, t2 * self.rise / 2)
         )
         value = self.value
-        return list(map(Estimate, value.tolist(), (value - down).tolist(), (value + up).tolist()))
+        return list(
+            map(Estimate, value.tolist(), (value - down).tolist(), (value + up).tolist(), strict=True)
+        )
 
     def pvalues(self, tested: Bools, families: int = 1) -> Floats:
         """Against a true value of 0, times the number tested in this many families. NaN if not tested."""
@@ -72,13 +74,13 @@ class Means:
         pvalues[tested] = [adjusted_pvalue(statistic, freedom, among) for statistic, freedom in pairs]
         return pvalues
 
-    def no_surer_than(self, other: "Means", where: Bools) -> "Means":
+    def no_surer_than(self, other: Means, where: Bools) -> Means:
         """The larger variance and the fewer degrees of freedom of two accounts of the same estimates."""
         variance = np.where(where, np.maximum(self.variance, other.variance), self.variance)
         freedom = np.where(where, np.minimum(self.freedom, other.freedom), self.freedom)
         return replace(self, variance=variance, freedom=freedom)
 
-    def scaled(self, factor: Floats, shift: float = 0.0) -> "Means":
+    def scaled(self, factor: Floats, shift: float = 0.0) -> Means:
         value, variance = self.value * factor + shift, self.variance * factor**2
         return replace(self, value=value, variance=variance, fall=self.fall * factor, rise=self.rise * factor)
 

@@ -32,7 +32,7 @@ class HeadToHead(Record):
     pvalue: float
     """Against equal mean errors. In `by_lead` it is not adjusted for the number of lead times."""
     lead: Any = None
-    by_lead: "Rows[HeadToHead]" = field(default=Rows())
+    by_lead: Rows[HeadToHead] = field(default=Rows())
 
 
 def head_to_head(
@@ -105,7 +105,7 @@ def _labels(values: ArrayLike, name: str, rows: Floats) -> tuple[NDArray[Any], I
         labels = np.asarray(values)
         names, codes = np.unique(labels, return_inverse=True)
         missing = (names != names).any()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         missing = True
     if missing:
         raise InputError(f"{name} has missing or mixed labels. Give each row a number, or each a name.")

@@ -49,7 +49,7 @@ class Moments:
     """The third moment's parts below and above the expectation, both positive."""
     clusters: Clusters
 
-    def take(self, events: Ints) -> "Moments":
+    def take(self, events: Ints) -> Moments:
         arrays = self.observed, self.expected, self.variance, self.fall, self.rise
         observed, expected, variance, fall, rise = (values[events] for values in arrays)
         return Moments(observed, expected, variance, fall, rise, self.clusters.take(events))

@@ -77,7 +77,7 @@ def kelly_stakes(belief: Floats, cost: Floats, fields: Fields) -> Floats:
     reserve = np.empty(len(fields))
     for width, events, outcomes in fields.rectangles():
         reserve[events] = _reserve(belief[outcomes].reshape(-1, width), cost[outcomes].reshape(-1, width))
-    stakes = belief - fields.spread(reserve) * cost
+    stakes: Floats = belief - fields.spread(reserve) * cost
     return np.where(stakes > _ROUNDING * belief, stakes, 0.0)
 
 
@@ -92,7 +92,7 @@ def _reserve(belief: Floats, cost: Floats) -> Floats:
     left_out = np.zeros(belief.shape)
     left_out[:, :-1] = np.cumsum(belief[:, :0:-1], axis=1)[:, ::-1]
     room = 1 - np.cumsum(cost, axis=1)
-    candidates = np.divide(left_out, room, out=np.ones(belief.shape), where=room > _ROUNDING)
+    candidates: Floats = np.divide(left_out, room, out=np.ones(belief.shape), where=room > _ROUNDING)
     reserve: Floats = candidates.min(axis=1, initial=1.0)
     return reserve
 

@@ -59,7 +59,7 @@ class Moves:
     cluster: Ints | None = None
     """By event."""
 
-    def where(self, kept: Bools) -> "Moves":
+    def where(self, kept: Bools) -> Moves:
         """Some of the points. They stay a martingale if each is kept or not without knowing what follows."""
         return self if kept.all() else Moves(self.event[kept], self.price[kept], self.payout, self.cluster)
 
@@ -104,7 +104,7 @@ class Moves:
 
     def rise(self, window: int) -> Floats:
         """Each price less the one `window` points before, and 0 where the event has none."""
-        return (self.price - np.roll(self.price, window)) * (self.index >= window)
+        return np.where(self.index >= window, self.price - np.roll(self.price, window), 0.0)
 
     def running_total(self, values: Floats) -> Floats:
         """The sum of `values` over each event's points so far."""

@@ -31,7 +31,7 @@ class Slopes:
     slack: Floats
     """How far the slope can move if each value is only known to within its leeway. Tests allow for it."""
 
-    def __sub__(self, other: "Slopes") -> "Slopes":
+    def __sub__(self, other: Slopes) -> Slopes:
         return Slopes(
             self.value - other.value,
             self.without - other.without,
@@ -50,7 +50,9 @@ class Slopes:
         t = np.array([t95(periods - 2) for periods in self.periods.tolist()])
         arm = np.maximum(t * self.error, Z95 * np.sqrt(self.sampling))
         value = self.value
-        return list(map(Estimate, value.tolist(), (value - arm).tolist(), (value + arm).tolist()))
+        return list(
+            map(Estimate, value.tolist(), (value - arm).tolist(), (value + arm).tolist(), strict=True)
+        )
 
     def pvalues(self, tested: Bools, families: int = 1) -> Floats:
         """Against a slope of 0, times the number tested in this many families. NaN if not tested."""
@@ -84,7 +86,7 @@ class Panel:
     """(G, S): 1 where the stratum is in the group."""
 
     @classmethod
-    def of(cls, period: Ints, years: Floats, league: Ints, groups: Bins) -> "Panel":
+    def of(cls, period: Ints, years: Floats, league: Ints, groups: Bins) -> Panel:
         """A stratum is one league's part of one group."""
         keys, stratum = dense(league.astype(np.int64) * groups.size + groups.codes)
         owner = keys % groups.size
@@ -138,7 +140,8 @@ class Panel:
         shares, counts = n / n.sum(axis=1, keepdims=True), n.sum(axis=0)
         within = sums.sum(axis=0) - sums.sum(axis=1) @ shares
         effects = np.linalg.lstsq(np.diag(counts) - n.T @ shares, within, rcond=1e-10)[0]
-        return np.where(counts > 0, effects + (sums.sum() - counts @ effects) / counts.sum(), np.nan)
+        levels: Floats = effects + (sums.sum() - counts @ effects) / counts.sum()
+        return np.where(counts > 0, levels, np.nan)
 
 
 def _slopes(products: Floats, squares: Floats, noise: Floats, informative: Floats, slack: Floats) -> Slopes:

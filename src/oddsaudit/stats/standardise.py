@@ -26,7 +26,7 @@ class PriceMix:
     """The index, centred and of unit length in each band; 0 in a band where it does not vary."""
 
     @classmethod
-    def of(cls, index: Floats, strata: Bins | None = None) -> "PriceMix":
+    def of(cls, index: Floats, strata: Bins | None = None) -> PriceMix:
         """With `strata`, each one gets its own lines, in fewer bands where it is small."""
         strata = strata or Bins(np.zeros(len(index), dtype=np.intp), 1)
         decile = np.zeros(len(index), dtype=np.intp)

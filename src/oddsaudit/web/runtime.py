@@ -114,7 +114,7 @@ def _command(client: str) -> list[str]:
         return [sys.executable, "-m", "pip"]
     if found := shutil.which(client):
         return [found]
-    remedy = "Install Node.js, which includes it" if client == "npm" else "Run: python -m ensurepip"
+    remedy = "Install Node.js 26, which includes it" if client == "npm" else "Run: python -m ensurepip"
     raise ServiceError(
         f"The analyzer needs {client} once, to fetch its runtime, and it is missing. {remedy}."
     )

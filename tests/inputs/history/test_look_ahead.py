@@ -30,7 +30,7 @@ def download(*, spread=300, lives=(30, 90), cutoff=np.inf, late=0.0, scheduled="
     table = {"market": seen, "outcome": yes[seen].astype(int), "closed": moments(closed[seen])}
     if scheduled != "none":
         known = {"all": True, "unless early": ~yes, "at random": rng.random(count) < 0.7}[scheduled]
-        table["scheduled"] = np.where(known, moments(opened + life), np.datetime64("NaT"))[seen]
+        table["scheduled"] = np.where(known, moments(opened + life), np.datetime64("NaT", "s"))[seen]
     return oa.read(table, history={"market": market, "time": moments(opened[market] + age), "price": price})
 
 

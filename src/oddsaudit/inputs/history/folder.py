@@ -45,7 +45,7 @@ class Manifest:
         files.write(folder / MANIFEST, json.dumps({"version": VERSION, **asdict(self)}, indent=2) + "\n")
 
     @classmethod
-    def load(cls, folder: Path) -> "Manifest":
+    def load(cls, folder: Path) -> Manifest:
         try:
             stored = dict(json.loads((folder / MANIFEST).read_bytes()))
             version = int(stored.pop("version"))
@@ -53,7 +53,7 @@ class Manifest:
                 stored["left_out"] = {reason: int(count) for reason, count in stored["left_out"].items()}
                 stored["filters"] = dict(stored["filters"])
                 return cls(**stored)
-        except (ValueError, TypeError, KeyError, AttributeError):
+        except ValueError, TypeError, KeyError, AttributeError:
             raise InputError(f"{folder / MANIFEST} is damaged. Fetch into a new folder.") from None
         raise InputError(
             f"{folder} is in download format {version}, and this oddsaudit reads up to {VERSION}. "

@@ -127,7 +127,9 @@ def _periods(trends: Trends) -> Table:
         observed.measure: observed.series.raw.tolist(),
         expected.measure: expected.series.raw.tolist(),
         adjusted.measure: list(
-            map(Estimate, series.constant_mix.tolist(), series.low.tolist(), series.high.tolist())
+            map(
+                Estimate, series.constant_mix.tolist(), series.low.tolist(), series.high.tolist(), strict=True
+            )
         ),
         "fitted": series.fitted.tolist(),
     }
