@@ -19,7 +19,7 @@ import numpy as np
 import oddsaudit as oa
 from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.durations import DAY, parse_horizons
-from oddsaudit.inputs.history.opening import open_history
+from oddsaudit.inputs.history.open_ticks import open_history
 from oddsaudit.inputs.history.reduction import summarise
 
 MARKETS, HORIZONS = 20_000, "1d,7d,30d"

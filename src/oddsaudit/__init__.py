@@ -11,21 +11,21 @@ if TYPE_CHECKING:
     from oddsaudit.errors import InputError as InputError
     from oddsaudit.inputs.reader import read as read
     from oddsaudit.markets import Markets as Markets
-    from oddsaudit.stats.corp import decompose as decompose
-    from oddsaudit.stats.curve import consistency_bands as consistency_bands
-    from oddsaudit.stats.head_to_head import head_to_head as head_to_head
-    from oddsaudit.stats.kelly import kelly as kelly
-    from oddsaudit.stats.margins import hold as hold
-    from oddsaudit.stats.margins import overround as overround
-    from oddsaudit.stats.margins import remove_margin as remove_margin
-    from oddsaudit.stats.murphy import murphy as murphy
-    from oddsaudit.stats.replay import simulate_scores as simulate_scores
-    from oddsaudit.stats.scores import brier as brier
-    from oddsaudit.stats.scores import expected_log_loss as expected_log_loss
-    from oddsaudit.stats.scores import kl_divergence as kl_divergence
-    from oddsaudit.stats.scores import log_loss as log_loss
-    from oddsaudit.stats.scores import rps as rps
-    from oddsaudit.stats.scores import spherical as spherical
+    from oddsaudit.stats.calibration.curve import consistency_bands as consistency_bands
+    from oddsaudit.stats.money.kelly import kelly as kelly
+    from oddsaudit.stats.prices.margins import hold as hold
+    from oddsaudit.stats.prices.margins import overround as overround
+    from oddsaudit.stats.prices.margins import remove_margin as remove_margin
+    from oddsaudit.stats.scoring.corp import decompose as decompose
+    from oddsaudit.stats.scoring.head_to_head import head_to_head as head_to_head
+    from oddsaudit.stats.scoring.murphy import murphy as murphy
+    from oddsaudit.stats.scoring.scores import brier as brier
+    from oddsaudit.stats.scoring.scores import expected_log_loss as expected_log_loss
+    from oddsaudit.stats.scoring.scores import kl_divergence as kl_divergence
+    from oddsaudit.stats.scoring.scores import log_loss as log_loss
+    from oddsaudit.stats.scoring.scores import rps as rps
+    from oddsaudit.stats.scoring.scores import spherical as spherical
+    from oddsaudit.stats.uncertainty.replay import simulate_scores as simulate_scores
 
 __version__ = "0.1.0"
 
@@ -36,23 +36,23 @@ _HOMES = {
     "Markets": "markets",
     "audit": "api",
     "audit_bets": "betting",
-    "brier": "stats.scores",
-    "consistency_bands": "stats.curve",
-    "decompose": "stats.corp",
-    "expected_log_loss": "stats.scores",
-    "head_to_head": "stats.head_to_head",
-    "hold": "stats.margins",
-    "kelly": "stats.kelly",
-    "kl_divergence": "stats.scores",
-    "log_loss": "stats.scores",
-    "murphy": "stats.murphy",
-    "overround": "stats.margins",
+    "brier": "stats.scoring.scores",
+    "consistency_bands": "stats.calibration.curve",
+    "decompose": "stats.scoring.corp",
+    "expected_log_loss": "stats.scoring.scores",
+    "head_to_head": "stats.scoring.head_to_head",
+    "hold": "stats.prices.margins",
+    "kelly": "stats.money.kelly",
+    "kl_divergence": "stats.scoring.scores",
+    "log_loss": "stats.scoring.scores",
+    "murphy": "stats.scoring.murphy",
+    "overround": "stats.prices.margins",
     "read": "inputs.reader",
-    "remove_margin": "stats.margins",
-    "rps": "stats.scores",
+    "remove_margin": "stats.prices.margins",
+    "rps": "stats.scoring.scores",
     "simulate": "simulate",
-    "simulate_scores": "stats.replay",
-    "spherical": "stats.scores",
+    "simulate_scores": "stats.uncertainty.replay",
+    "spherical": "stats.scoring.scores",
 }
 __all__ = list(_HOMES)
 

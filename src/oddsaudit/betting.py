@@ -4,14 +4,14 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
-from oddsaudit.analyses.bets import BettingRecord, judge
-from oddsaudit.inputs.bets import read_bets
-from oddsaudit.inputs.options import Names
+from oddsaudit.analyses.money.record import BettingRecord, judge
+from oddsaudit.inputs.betting.record import read_bets
+from oddsaudit.inputs.keywords import Names
 from oddsaudit.records import Rows
 from oddsaudit.report.bets import summary
+from oddsaudit.stats.arguments import generator
 from oddsaudit.stats.arrays import Seed
-from oddsaudit.stats.checks import generator
-from oddsaudit.stats.fees import Fee
+from oddsaudit.stats.money.fees import Fee
 
 SCHEMA = 1
 

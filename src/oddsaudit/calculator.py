@@ -9,17 +9,17 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
-from oddsaudit.inputs.odds import FORMATS, decimal_odds, spell
-from oddsaudit.inputs.opening import open_table
-from oddsaudit.inputs.table import Column, choice
-from oddsaudit.inputs.text import flag
-from oddsaudit.inputs.values import probabilities
+from oddsaudit.inputs.names import flag
+from oddsaudit.inputs.parse.numbers import probabilities
+from oddsaudit.inputs.parse.odds import FORMATS, decimal_odds, spell
+from oddsaudit.inputs.tables.open_table import open_table
+from oddsaudit.inputs.tables.table import Column, choice
 from oddsaudit.records import Record
 from oddsaudit.report.terminal import columns, paragraph
-from oddsaudit.stats import margins
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.kelly import Kelly, kelly
+from oddsaudit.stats.money.kelly import Kelly, kelly
+from oddsaudit.stats.prices import margins
 
 Typed = str | float | Sequence[str | float]
 """Values as a person types them: a list, or one text with spaces between them."""

@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import oddsaudit as oa
-from oddsaudit.inputs.suggest import describe
+from oddsaudit.inputs.roles.preview import describe
 
 PLAIN = "price,result\n0.6,Yes\n0.3,No\n"
 TYPED = {

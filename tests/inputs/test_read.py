@@ -6,7 +6,7 @@ import pytest
 
 import oddsaudit as oa
 from oddsaudit.markets import YES_NO
-from oddsaudit.stats.margins import METHODS
+from oddsaudit.stats.prices.margins import METHODS
 
 MATCH = {"H": [0.6], "D": [0.3], "A": [0.1], "res": ["H"]}
 PLAIN = {"price": [0.6, 0.3], "result": [1, 0], "other": [0.5, 0.4]}

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import oddsaudit as oa
-from oddsaudit.inputs.suggest import describe
+from oddsaudit.inputs.roles.preview import describe
 
 RACE = {"odds": "WIN_BSP", "outcome": "WIN_RESULT", "event": "WIN_MARKET_ID"}
 NFL = {"odds": "home_moneyline,away_moneyline", "odds_format": "american", "scores": "home_score,away_score"}

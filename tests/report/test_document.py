@@ -9,7 +9,7 @@ import oddsaudit as oa
 from oddsaudit.markets import Unmatched
 from oddsaudit.report import document
 from oddsaudit.report.outline import Statement
-from oddsaudit.report.sections.opening import opening
+from oddsaudit.report.sections.headline import opening
 from oddsaudit.simulate import contracts
 from oddsaudit.simulate.leagues import leagues
 from tests.report.studies import MARKETS, crowded, study

@@ -8,14 +8,14 @@ from statsmodels.discrete.conditional_models import ConditionalLogit
 from statsmodels.stats.proportion import proportion_confint
 
 from oddsaudit import simulate
-from oddsaudit.analyses.view import View
-from oddsaudit.stats import tails
-from oddsaudit.stats.clusters import Clusters
+from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.stats.calibration.logistic import fit_logit
+from oddsaudit.stats.calibration.prelec import fit_prelec
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.inference import Sample
-from oddsaudit.stats.intervals import mean_interval, share_interval, wilson
-from oddsaudit.stats.logistic import fit_logit
-from oddsaudit.stats.prelec import fit_prelec
+from oddsaudit.stats.uncertainty import tails
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.intervals import mean_interval, share_interval, wilson
 
 
 def binary(p, y, cluster=None):

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import oddsaudit as oa
-from oddsaudit.inputs.histories import ONLY_WITH_HISTORY
+from oddsaudit.inputs.history.market_table import ONLY_WITH_HISTORY
 from oddsaudit.web import form
 from oddsaudit.web.bridge import Bridge
 from oddsaudit.web.examples import EXAMPLES

@@ -7,20 +7,20 @@ from functools import partial
 import numpy as np
 
 from oddsaudit import simulate
-from oddsaudit.analyses.backtest import backtests
-from oddsaudit.analyses.bets import judge
-from oddsaudit.analyses.comparisons import compare
-from oddsaudit.analyses.information import information
+from oddsaudit.analyses.money.backtest import backtests
+from oddsaudit.analyses.money.record import judge
+from oddsaudit.analyses.rivals.comparisons import compare
+from oddsaudit.analyses.rivals.information import information
+from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.analyses.view import View
-from oddsaudit.inputs.bets import Bets
+from oddsaudit.inputs.betting.record import Bets
 from oddsaudit.markets import YES_NO, Markets, Provenance, yes_no_source
 from oddsaudit.records import Estimate
 from oddsaudit.simulate.paths import price_paths
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_margin, with_model
 from oddsaudit.simulate.truth import steepened
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scores import expectation, possible_scores
+from oddsaudit.stats.scoring.scores import expectation, possible_scores
 from validation.harness import COVERAGE, FALSE_ALARMS, POWER, Case, evidence, inefficient
 
 Maker = Callable[[np.random.Generator], Markets]

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from oddsaudit import audit, simulate
-from oddsaudit.analyses.offers import Offers
-from oddsaudit.analyses.source import SourceResult
-from oddsaudit.analyses.view import View
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
+from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Markets
 from oddsaudit.simulate.truth import steepened
 from validation.harness import COVERAGE, TIGHT_COVERAGE, Case
@@ -45,7 +45,7 @@ def _estimates(
     name: str, slope: float, markets: Markets, result: SourceResult, rng: np.random.Generator
 ) -> dict:
     view, chances = _view(markets, slope)
-    offers, fit = Offers.of(view), result.calibration
+    offers, fit = ShownOutcomes.of(view), result.calibration
     p, true = offers.p, chances[offers.shown]
     filled = [band for band in result.bands if band.n]
     band, lowest = filled[rng.integers(len(filled))], filled[0]

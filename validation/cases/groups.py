@@ -8,14 +8,14 @@ import numpy as np
 
 from oddsaudit import simulate
 from oddsaudit.analyses.findings import LEVEL
-from oddsaudit.analyses.groups import by_group
-from oddsaudit.analyses.learning import learning
-from oddsaudit.analyses.trends import trends
-from oddsaudit.analyses.view import View
+from oddsaudit.analyses.groups.gaps import by_group
+from oddsaudit.analyses.groups.trends import trends
+from oddsaudit.analyses.movement.learning import learning
+from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Grouping, Markets, Source
 from oddsaudit.simulate.leagues import leagues, revised
 from oddsaudit.simulate.truth import draw_winners
-from oddsaudit.stats.scores import expectation, possible_scores
+from oddsaudit.stats.scoring.scores import expectation, possible_scores
 from validation.harness import COVERAGE, FALSE_ALARMS, POWER, TIGHT_COVERAGE, Case
 
 Maker = Callable[..., Markets]

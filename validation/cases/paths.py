@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from oddsaudit.analyses.offers import Offers
-from oddsaudit.analyses.revisions import revisions
-from oddsaudit.analyses.view import View
+from oddsaudit.analyses.movement.revisions import revisions
+from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
+from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.inputs.reader import read
 from oddsaudit.markets import YES_NO, Markets, Paths, yes_no_source
 from oddsaudit.simulate.paths import History, price_paths
@@ -43,7 +43,7 @@ def usual_readings(markets: Markets) -> dict[str, bool]:
     move, paired = np.diff(paths.price), paths.event[2:] == paths.event[:-2]
     correlation = np.corrcoef(move[1:][paired], move[:-1][paired])[0, 1]
     return {
-        USUAL_PRICES: usual_reading(Offers.of(View.of(replace(markets, sources=(source,)), source))),
+        USUAL_PRICES: usual_reading(ShownOutcomes.of(View.of(replace(markets, sources=(source,)), source))),
         USUAL_REVISIONS: abs(correlation) * np.sqrt(paired.sum()) > 1.96,
     }
 

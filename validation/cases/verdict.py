@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 
 from oddsaudit import simulate
+from oddsaudit.analyses.accuracy.power import power
 from oddsaudit.analyses.findings import levels
-from oddsaudit.analyses.offers import Offers
-from oddsaudit.analyses.power import power
+from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.markets import Grouping, Markets, yes_no_source
-from oddsaudit.stats.margins import METHODS
+from oddsaudit.stats.prices.margins import METHODS
 from validation.harness import FALSE_ALARMS, POWER, Case, Target, evidence, inefficient
 from validation.markets import MARKETS, Maker, polymarket
 
 VERDICT, USUAL, PAID = "Called inefficient", "Usual band-by-band reading", "Said that a band paid"
 
 
-def usual_reading(offers: Offers) -> bool:
+def usual_reading(offers: ShownOutcomes) -> bool:
     """Does the normal 95% interval of any of ten bands' mean return exclude 0? The margin is removed first."""
     p, won = offers.p[offers.p > 0], offers.won[offers.p > 0]
     band, returns = np.minimum(p * 10, 9).astype(int), won / p - 1
@@ -31,7 +31,7 @@ def judged(make: Callable[[np.random.Generator], Markets], rng: np.random.Genera
     return {
         VERDICT: inefficient(found),
         PAID: any(finding.significant and finding.kind == "profit" for finding in found.findings),
-        USUAL: usual_reading(Offers.of(found.views[0])),
+        USUAL: usual_reading(ShownOutcomes.of(found.views[0])),
     }
 
 

@@ -8,22 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from oddsaudit.analyses.backtest import Backtest, backtests
-from oddsaudit.analyses.bands import BandTable
-from oddsaudit.analyses.bias import bias_findings, one_margin_finding
-from oddsaudit.analyses.comparisons import Comparison, compare
+from oddsaudit.analyses.accuracy.bands import BandTable
+from oddsaudit.analyses.accuracy.bias import bias_findings, one_margin_finding
+from oddsaudit.analyses.accuracy.longshots import band_findings, tail_table
+from oddsaudit.analyses.accuracy.summary import SourceResult, describe
 from oddsaudit.analyses.findings import Finding, adjust
-from oddsaudit.analyses.groups import Groups, by_group
-from oddsaudit.analyses.horizons import Horizons, horizons
-from oddsaudit.analyses.information import Encompassing, information
-from oddsaudit.analyses.learning import Learning, learning
-from oddsaudit.analyses.longshots import band_findings, tail_table
-from oddsaudit.analyses.revisions import Revisions, revisions
+from oddsaudit.analyses.groups.gaps import Groups, by_group
+from oddsaudit.analyses.groups.trends import Trend, trends
+from oddsaudit.analyses.money.backtest import Backtest, backtests
+from oddsaudit.analyses.movement.horizons import Horizons, horizons
+from oddsaudit.analyses.movement.learning import Learning, learning
+from oddsaudit.analyses.movement.revisions import Revisions, revisions
+from oddsaudit.analyses.rivals.comparisons import Comparison, compare
+from oddsaudit.analyses.rivals.information import Encompassing, information
+from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.analyses.source import SourceResult, describe
-from oddsaudit.analyses.trends import Trend, trends
 from oddsaudit.analyses.verdict import Verdict, verdict
-from oddsaudit.analyses.view import View
 from oddsaudit.analyses.wording import counted
 from oddsaudit.markets import Markets, Provenance
 from oddsaudit.parallel import run_all

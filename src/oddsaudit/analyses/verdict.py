@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
-from oddsaudit.analyses.view import View
+from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.wording import counted, listed
 from oddsaudit.records import Record
 

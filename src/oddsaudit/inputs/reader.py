@@ -8,12 +8,9 @@ from typing import Any
 
 from oddsaudit import progress
 from oddsaudit.errors import InputError
-from oddsaudit.inputs import dependence, histories, lookahead, sanity, sources
-from oddsaudit.inputs.build import build
-from oddsaudit.inputs.draft import Draft
-from oddsaudit.inputs.fair import DEFAULT_MARGIN
-from oddsaudit.inputs.opening import as_paths, is_workbook, open_table
-from oddsaudit.inputs.options import (
+from oddsaudit.inputs.checks import dependence, lookahead, sanity
+from oddsaudit.inputs.history import market_table
+from oddsaudit.inputs.keywords import (
     Names,
     Options,
     PerSource,
@@ -23,10 +20,15 @@ from oddsaudit.inputs.options import (
     names,
     refuse_any,
 )
-from oddsaudit.inputs.table import choice
+from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.roles import choose
+from oddsaudit.inputs.shape.build import build
+from oddsaudit.inputs.shape.fair import DEFAULT_MARGIN
+from oddsaudit.inputs.tables.open_table import as_paths, is_workbook, open_table
+from oddsaudit.inputs.tables.table import choice
 from oddsaudit.markets import Markets, Provenance, SimulatedColumns
 from oddsaudit.stats.arrays import Ints
-from oddsaudit.stats.margins import METHODS
+from oddsaudit.stats.prices.margins import METHODS
 
 _GIVEN: ContextVar[tuple[str, ...]] = ContextVar("keywords")
 
@@ -141,7 +143,7 @@ def read(
         name: values[name] for name in _GIVEN.get() if name != "data" and _is_given(name, values[name])
     }
     check_together(options)
-    if (downloaded := histories.download(data, options)) is not None:
+    if (downloaded := market_table.download(data, options)) is not None:
         return replace(downloaded, provenance=replace(downloaded.provenance, options=options))
     margin = choice(margin, METHODS, "margin")
     others = [path for given in (join, aliases, history) if given is not None for path in as_paths(given)]
@@ -151,12 +153,12 @@ def read(
     joined = None if join is None else opened(join, sheet=sheet if for_join else None)
 
     if history is not None:
-        draft, ids = histories.draft_of(table, options)
+        draft, ids = market_table.draft_of(table, options)
         markets, rows = _build(draft, options)
-        return histories.attach(_recorded(markets, draft, data, options, ()), ids, rows, options)
-    refuse_any(options, histories.ONLY_WITH_HISTORY, "is for a price history (--history)")
+        return market_table.attach(_recorded(markets, draft, data, options, ()), ids, rows, options)
+    refuse_any(options, market_table.ONLY_WITH_HISTORY, "is for a price history (--history)")
     with explaining_lists(options):
-        draft = sources.draft_of(table, joined, options)
+        draft = choose.draft_of(table, joined, options)
         progress.step("Checking the prices")
         markets, rows = _build(draft, options, margin)
         if not trust:

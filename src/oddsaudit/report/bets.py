@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from oddsaudit.analyses.bets import BettingRecord
+from oddsaudit.analyses.money.record import BettingRecord
 from oddsaudit.analyses.wording import percent
 from oddsaudit.records import Estimate
 from oddsaudit.report.terminal import columns, left_out, paragraph

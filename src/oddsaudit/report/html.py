@@ -9,7 +9,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.errors import InputError
 from oddsaudit.report import document, theme, vega
 from oddsaudit.report.command import command
-from oddsaudit.report.sections.opening import opening
+from oddsaudit.report.sections.headline import opening
 from oddsaudit.report.templates import asset, template
 
 MAX_BYTES = 3_000_000

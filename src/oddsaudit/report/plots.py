@@ -8,8 +8,8 @@ from oddsaudit.records import Estimate
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart, Spec
 from oddsaudit.report.formats import clipped
-from oddsaudit.report.marks import X_TICKS, category, data, guide, layer, number, target
 from oddsaudit.report.table import Column, Row, Table
+from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
 
 Layout = Literal["down", "across", "joined"]
 

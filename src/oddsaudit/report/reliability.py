@@ -4,9 +4,9 @@ import numpy as np
 
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart, Spec
-from oddsaudit.report.marks import data, layer, number, target
+from oddsaudit.report.vega_layers import data, layer, number, target
 from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.curve import ReliabilityCurve
+from oddsaudit.stats.calibration.curve import ReliabilityCurve
 
 _BARS = 40
 _BAR_HEIGHT = 0.16  # of the chart, for the fullest bar

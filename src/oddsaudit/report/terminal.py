@@ -4,12 +4,12 @@ import math
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
-from oddsaudit.analyses.horizons import shared_scores
-from oddsaudit.analyses.source import SourceResult
+from oddsaudit.analyses.movement.horizons import shared_scores
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES, counted, percent, price_range
-from oddsaudit.inputs.options import names
+from oddsaudit.inputs.keywords import names
 from oddsaudit.printing import printable
 from oddsaudit.records import Estimate
 from oddsaudit.report.highlights import highlights

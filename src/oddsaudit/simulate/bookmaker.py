@@ -8,7 +8,7 @@ from oddsaudit.markets import Markets, Source
 from oddsaudit.simulate.truth import SIMULATED, draw_winners, steepened
 from oddsaudit.stats.arrays import Floats, Seed
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.margins import fair_probabilities
+from oddsaudit.stats.prices.margins import fair_probabilities
 
 
 def match_chances(strength: Floats) -> Floats:

@@ -9,7 +9,7 @@ from oddsaudit.simulate.bookmaker import match_chances
 from oddsaudit.simulate.truth import SIMULATED, draw_winners, steepened
 from oddsaudit.stats.arrays import Bools, Floats, Seed
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.margins import fair_probabilities
+from oddsaudit.stats.prices.margins import fair_probabilities
 
 _FIRST_DAY = np.datetime64("2020-01-01", "s")
 _EVENTS_A_DAY = 10

@@ -11,11 +11,11 @@ from functools import cached_property
 import numpy as np
 
 from oddsaudit.stats.arrays import Floats, Ints
-from oddsaudit.stats.clusters import Clusters
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.intervals import Mean, mean_interval
-from oddsaudit.stats.tails import saddlepoint_pvalue, two_sided
-from oddsaudit.stats.ticks import ROUNDED_ZERO
+from oddsaudit.stats.prices.price_limits import ROUNDED_ZERO
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.intervals import Mean, mean_interval
+from oddsaudit.stats.uncertainty.tails import saddlepoint_pvalue, two_sided
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ import httpx
 from oddsaudit import progress
 from oddsaudit.errors import InputError, ServiceError
 from oddsaudit.files import PathLike
-from oddsaudit.inputs.dates import parse_time
 from oddsaudit.inputs.history.attach import least_volume
 from oddsaudit.inputs.history.folder import MANIFEST, Manifest, is_download
-from oddsaudit.inputs.table import choice
-from oddsaudit.inputs.text import flag, shown
+from oddsaudit.inputs.names import flag, shown
+from oddsaudit.inputs.parse.dates import parse_time
+from oddsaudit.inputs.tables.table import choice
 from oddsaudit.venues.client import Client
 from oddsaudit.venues.journal import open_journal
 from oddsaudit.venues.manifold import Manifold

@@ -13,7 +13,7 @@ from oddsaudit import api, progress
 from oddsaudit.calculator import calculate
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.reader import read
-from oddsaudit.inputs.suggest import Description, describe
+from oddsaudit.inputs.roles.preview import Description, describe
 from oddsaudit.markets import Markets
 from oddsaudit.report import html
 from oddsaudit.report.formats import clipped

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsaudit import simulate
-from oddsaudit.inputs.options import Options
+from oddsaudit.inputs.keywords import Options
 from oddsaudit.simulate.rivals import open_and_close, with_margin
 
 

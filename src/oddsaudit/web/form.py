@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.fair import DEFAULT_MARGIN
+from oddsaudit.inputs.keywords import IsColumn, Options, Spec, names, specs
 from oddsaudit.inputs.layouts.football import BETS
-from oddsaudit.inputs.odds import FORMATS
-from oddsaudit.inputs.options import IsColumn, Options, Spec, names, specs
-from oddsaudit.inputs.text import flag, shown
-from oddsaudit.stats.margins import METHODS
+from oddsaudit.inputs.names import flag, shown
+from oddsaudit.inputs.parse.odds import FORMATS
+from oddsaudit.inputs.shape.fair import DEFAULT_MARGIN
+from oddsaudit.stats.prices.margins import METHODS
 
 Widget = Literal[
     "sources", "checks", "column", "columns", "choice", "text", "number", "count", "flag", "file"

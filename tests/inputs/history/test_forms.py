@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import oddsaudit as oa
-from oddsaudit.inputs.history import opening
+from oddsaudit.inputs.history import open_ticks
 
 TABLE = pd.DataFrame({"market": ["7", "8", "9"], "outcome": ["Yes", "No", "No"], "closed": "2024-01-20"})
 TIMES = pd.to_datetime(["2024-01-13 06:00", "2024-01-18 23:30", "2024-01-19 00:30"] * 3)
@@ -50,7 +50,7 @@ COLUMNS = {
 def test_kinds_of_column(tmp_path, monkeypatch, form, columns):
     history, path = HISTORY.assign(**COLUMNS[columns]), tmp_path / "history"
     if form == "large csv":
-        monkeypatch.setattr(opening, "LARGE_CSV", 0)
+        monkeypatch.setattr(open_ticks, "LARGE_CSV", 0)
     (history.to_parquet if form == "parquet" else history.to_csv)(path, index=False)
     check(history if form == "frame" else path)
 
@@ -71,7 +71,7 @@ def test_kinds_of_frame(convert):
     ],
 )
 def test_csv_as_people_save_it(tmp_path, monkeypatch, large, title, saving):
-    monkeypatch.setattr(opening, "LARGE_CSV", large)
+    monkeypatch.setattr(open_ticks, "LARGE_CSV", large)
     (path := tmp_path / "history.csv").write_text(title)
     HISTORY.to_csv(path, index=False, **saving)
     check(path)

@@ -13,11 +13,11 @@ from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.durations import parse_duration, parse_horizons
 from oddsaudit.inputs.history.ends import UNSEEN_CLOSES, Ends, as_times, choose_ends, milliseconds, stop_early
 from oddsaudit.inputs.history.horizons import Limits, backwards, horizon_sources, listed, sift
-from oddsaudit.inputs.history.opening import find_files, open_history
+from oddsaudit.inputs.history.open_ticks import find_files, open_history
 from oddsaudit.inputs.history.paths import take_snapshots, thin_paths, unselected
 from oddsaudit.inputs.history.reduction import Summary, summarise
 from oddsaudit.inputs.history.ticks import Ticks
-from oddsaudit.inputs.text import shown
+from oddsaudit.inputs.names import shown
 from oddsaudit.markets import Markets, Paths
 
 DEFAULT_HORIZONS = "1d,7d,30d"

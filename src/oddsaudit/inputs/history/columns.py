@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.history.durations import in_words, parse_duration
-from oddsaudit.inputs.text import did_you_mean, flag, listed, name_key, shown
+from oddsaudit.inputs.names import did_you_mean, flag, listed, name_key, shown
 from oddsaudit.stats.arrays import Floats, Ints
 
 _USUAL_NAMES = {

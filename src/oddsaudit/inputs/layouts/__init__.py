@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from oddsaudit.inputs.draft import Draft
+from oddsaudit.inputs.keywords import Options
 from oddsaudit.inputs.layouts import fatebook, football, tennis
-from oddsaudit.inputs.options import Options
-from oddsaudit.inputs.parts import Part
-from oddsaudit.inputs.table import Table
+from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.tables.table_file import Part
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oddsaudit.inputs import codes, dates, outcomes
-from oddsaudit.inputs.draft import Draft, Prices
-from oddsaudit.inputs.options import Options, check_source_count
-from oddsaudit.inputs.parts import Part
-from oddsaudit.inputs.table import Table
-from oddsaudit.inputs.values import probabilities
+from oddsaudit.inputs.keywords import Options, check_source_count
+from oddsaudit.inputs.parse import codes, dates, outcomes
+from oddsaudit.inputs.parse.numbers import probabilities
+from oddsaudit.inputs.parse.parsed import Draft, Prices
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.tables.table_file import Part
 
 _FORECAST, _TITLE, _AUTHOR = "Forecast (scale = 0-1)", "Question title", "Forecast created by"
 _MADE, _ASKED, _DUE = "Forecast created at", "Question created at", "Question resolve by"

@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from oddsaudit.inputs import codes, dates, outcomes
-from oddsaudit.inputs.draft import Draft
+from oddsaudit.inputs.keywords import Options
 from oddsaudit.inputs.layouts.books import CLOSE, Books
-from oddsaudit.inputs.options import Options
-from oddsaudit.inputs.parts import Part
-from oddsaudit.inputs.table import Table, choice
-from oddsaudit.inputs.values import numbers
+from oddsaudit.inputs.parse import codes, dates, outcomes
+from oddsaudit.inputs.parse.numbers import numbers
+from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.tables.table import Table, choice
+from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.markets import Grouping
 from oddsaudit.stats.arrays import Ints, Times
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oddsaudit.inputs import codes, dates
-from oddsaudit.inputs.draft import Draft
+from oddsaudit.inputs.keywords import Options
 from oddsaudit.inputs.layouts.books import Books
-from oddsaudit.inputs.options import Options
-from oddsaudit.inputs.parts import Part
-from oddsaudit.inputs.table import Column, Table
-from oddsaudit.inputs.text import value_key
+from oddsaudit.inputs.names import value_key
+from oddsaudit.inputs.parse import codes, dates
+from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.stats.arrays import Bools
 
 _PREFIXES = {  # from the site's notes.txt

@@ -3,17 +3,17 @@
 import math
 from functools import partial
 
-from oddsaudit.analyses.backtest import Backtest
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
-from oddsaudit.analyses.staking import Strategy
+from oddsaudit.analyses.money.backtest import Backtest
+from oddsaudit.analyses.money.staking import Strategy
 from oddsaudit.analyses.study import Study
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart, Spec
 from oddsaudit.report.formats import FINE_RETURN
-from oddsaudit.report.marks import X_TICKS, category, data, guide, layer, number, target
 from oddsaudit.report.outline import Panel, Question, each
 from oddsaudit.report.sections.common import caveats, found, statement
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
 
 _COLUMNS = [
     Column("measure", "Measure"),

@@ -2,7 +2,7 @@
 
 import math
 
-from oddsaudit.analyses.source import SourceResult
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import counted
 from oddsaudit.report.formats import COUNT, FACTOR, POINTS, PVALUE, RATIO, RETURN, SCORE, SHARE

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from oddsaudit.analyses.bands import Band
-from oddsaudit.analyses.contrasts import Difference
+from oddsaudit.analyses.accuracy.bands import Band
+from oddsaudit.analyses.accuracy.scores import Score
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
-from oddsaudit.analyses.scores import Score
-from oddsaudit.analyses.source import SourceResult
+from oddsaudit.analyses.groups.contrasts import Difference
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import listed, price_range
 from oddsaudit.records import Estimate

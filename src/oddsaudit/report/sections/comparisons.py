@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from oddsaudit.analyses.comparisons import Comparison
+from oddsaudit.analyses.rivals.comparisons import Comparison
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.records import Estimate

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from oddsaudit.analyses.groups import Gap, GroupScores
+from oddsaudit.analyses.groups.gaps import Gap, GroupScores
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES, counted
 from oddsaudit.report.exhibit import Exhibit

@@ -1,6 +1,6 @@
 """How does accuracy change with the time left?"""
 
-from oddsaudit.analyses.horizons import Horizon, Horizons
+from oddsaudit.analyses.movement.horizons import Horizon, Horizons
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.report.formats import COUNT, DURATION, SCORE, SHARE, capital

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from oddsaudit.analyses.learning import GroupLearning, Learning
+from oddsaudit.analyses.movement.learning import GroupLearning, Learning
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.report.exhibit import Exhibit

@@ -1,7 +1,7 @@
 """Are longshots overpriced, and did any band pay?"""
 
-from oddsaudit.analyses.longshots import Longshots
-from oddsaudit.analyses.source import SourceResult
+from oddsaudit.analyses.accuracy.longshots import Longshots
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.exhibit import Exhibit
 from oddsaudit.report.formats import FACTOR, RETURN, SHARE, SLOPE

@@ -2,16 +2,16 @@
 
 import math
 
-from oddsaudit.analyses.source import SourceResult
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.formats import SCORE, SHARE, capital
-from oddsaudit.report.marks import X_TICKS, category, data, layer, number
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.vega_layers import X_TICKS, category, data, layer, number
 
 _COLUMNS = [
     Column("kind", "Score"),

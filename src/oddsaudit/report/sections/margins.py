@@ -1,6 +1,6 @@
 """How large is the margin, and how is it spread?"""
 
-from oddsaudit.analyses.source import SourceResult
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.formats import COUNT, GAP, SCORE, SHARE, SLOPE
 from oddsaudit.report.outline import Panel, Question

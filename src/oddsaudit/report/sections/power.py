@@ -2,15 +2,15 @@
 
 import math
 
-from oddsaudit.analyses.source import SourceResult
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.formats import COUNT, RATIO, SHARE
-from oddsaudit.report.marks import category, data, layer, number
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.vega_layers import category, data, layer, number
 
 _COLUMNS = [
     Column("slope", "True logit slope", RATIO),

@@ -1,6 +1,6 @@
 """Can price revisions be predicted?"""
 
-from oddsaudit.analyses.revisions import Revisions
+from oddsaudit.analyses.movement.revisions import Revisions
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import counted, price_range
 from oddsaudit.report.exhibit import Exhibit

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from functools import partial
 
+from oddsaudit.analyses.groups.trends import Measure, Trend
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.trends import Measure, Trend
 from oddsaudit.analyses.wording import SCORE_NAMES, counted
 from oddsaudit.records import Estimate
 from oddsaudit.report.formats import GAP, PVALUE, SCORE, capital

@@ -1,0 +1,1 @@
+"""One source against the results."""

@@ -1,0 +1,125 @@
+"""How accurate are the prices, and was that luck?"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.inference import Moments
+from oddsaudit.stats.scoring.benchmarks import benchmark_scores
+from oddsaudit.stats.uncertainty.replay import replay
+from oddsaudit.stats.uncertainty.tails import two_sided
+
+_REPLAY_UP_TO = 10_000  # events; the mean of more is drawn from its exact moments, if it is near normal
+_BARS = 40
+
+
+@dataclass(frozen=True)
+class Score(Record):
+    """A mean score, its 95% interval, and its mean and spread if the source's own probabilities were true."""
+
+    value: float
+    low: float
+    high: float
+    expected: float
+    null_sd: float
+
+    @classmethod
+    def of(cls, moments: Moments, worst: float) -> Score:
+        return cls.within(moments.mean().estimate, worst, float(moments.expected.mean()), moments.null_sd)
+
+    @classmethod
+    def within(cls, mean: Estimate, worst: float, expected: float, null_sd: float) -> Score:
+        """With the interval cut to the score's range, from 0 to `worst`."""
+        return cls(mean.value, max(mean.low, 0.0), min(mean.high, worst), expected, null_sd)
+
+
+@dataclass(frozen=True)
+class Benchmark(Record):
+    """The score of a forecaster who knows nothing, and the share of it that the source saves."""
+
+    score: str
+    benchmark: str
+    value: float
+    skill: float
+    skill_low: float
+    skill_high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Luck(Record):
+    """The mean score over histories replayed from the prices, as a histogram."""
+
+    observed: float
+    percentile: float
+    """The share of histories with a lower, so better, score than the real one."""
+    method: str
+    centres: Floats
+    shares: Floats
+
+
+def benchmarks(view: View, scores: dict[str, Score]) -> Rows[Benchmark]:
+    markets = view.markets
+    return Rows(
+        Benchmark(name, kind, value, 1 - score.value / value, 1 - score.high / value, 1 - score.low / value)
+        for name, score in scores.items()
+        for kind, value in benchmark_scores(
+            markets.fields, markets.winner, name, labelled=markets.labels is not None
+        ).items()
+        if value > 0
+    )
+
+
+def luck(
+    view: View, scores: dict[str, Score], *, n_resamples: int, rng: np.random.Generator
+) -> dict[str, Luck]:
+    if len(view.markets) > _REPLAY_UP_TO and all(_near_normal(view.moments(name)) for name in scores):
+        return {name: _normal_luck(score) for name, score in scores.items()}
+    if view.markets.cluster is None:
+        histories = _replay(view, list(scores), n_resamples, rng)
+    else:
+        histories = np.array([_clustered_replay(view, name, n_resamples, rng) for name in scores])
+    return {
+        name: _replayed_luck(score, means)
+        for (name, score), means in zip(scores.items(), histories, strict=True)
+    }
+
+
+def _replay(view: View, names: list[str], n_resamples: int, rng: np.random.Generator) -> Floats:
+    values = np.stack([view.possible_scores(name) for name in names])
+    return replay(values, view.source.p, view.markets.fields, n_resamples=n_resamples, rng=rng)
+
+
+def _clustered_replay(view: View, name: str, n_resamples: int, rng: np.random.Generator) -> Floats:
+    """Replay one event in `design_effect`, which has the clustered mean's skew, and match its mean and spread."""
+    moments = view.moments(name)
+    ranks = np.arange(len(view.markets) - 1, -1, -moments.design_effect).astype(np.intp)
+    events = np.sort(np.argsort(moments.variance, kind="stable")[ranks])
+    spread = math.sqrt(moments.variance[events].sum()) / len(events)
+    gaps = _replay(view.take(events), [name], n_resamples, rng)[0] - moments.expected[events].mean()
+    means: Floats = moments.expected.mean() + gaps * (moments.null_sd / spread if spread else 0.0)
+    return np.maximum(means, 0.0)
+
+
+def _near_normal(moments: Moments) -> bool:
+    return bool(0 < moments.rise.sum() < 0.1 * moments.variance.sum() ** 1.5)
+
+
+def _replayed_luck(score: Score, means: Floats) -> Luck:
+    tied = np.isclose(means, score.value, rtol=1e-7, atol=0)
+    below = np.count_nonzero((means < score.value) & ~tied) + np.count_nonzero(tied) / 2
+    margin = 1e-6 * score.expected + 1e-12  # so that histories that are all alike still fill a bar
+    counts, edges = np.histogram(means, _BARS, (means.min() - margin, means.max() + margin))
+    percentile = (below + 0.5) / (len(means) + 1)
+    return Luck(score.value, float(percentile), "replay", (edges[:-1] + edges[1:]) / 2, counts / len(means))
+
+
+def _normal_luck(score: Score) -> Luck:
+    z = np.linspace(-4, 4, _BARS)
+    density, excess = np.exp(-z * z / 2), (score.value - score.expected) / score.null_sd
+    percentile = two_sided(excess) / 2 if excess < 0 else 1 - two_sided(excess) / 2
+    centres = score.expected + z * score.null_sd
+    return Luck(score.value, percentile, "exact moments", centres, density / density.sum())

@@ -1,0 +1,95 @@
+"""Everything that is said of one source on its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oddsaudit.analyses.accuracy.bands import Band, BandTable, read_bands
+from oddsaudit.analyses.accuracy.calibration import Calibration, calibration
+from oddsaudit.analyses.accuracy.longshots import Longshots, longshots
+from oddsaudit.analyses.accuracy.margins import Margins, margins
+from oddsaudit.analyses.accuracy.power import Power, power
+from oddsaudit.analyses.accuracy.scores import Benchmark, Luck, Score, benchmarks, luck
+from oddsaudit.analyses.findings import SHARES, Finding, levels
+from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
+from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.analyses.settings import Settings
+from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.stats.calibration.bins import band_edges, band_index
+from oddsaudit.stats.uncertainty.intervals import share_interval
+
+_MISCALIBRATED = {"slope", "bias", "bands", "groups"}
+_EXTREMES = np.array([0, 0.1, 0.9, 1])
+
+
+@dataclass(frozen=True)
+class SourceResult(Record):
+    name: str
+    role: str
+    n: int
+    clusters: int
+    no_verdict: str | None
+    main_score: str
+    scores: dict[str, Score]
+    impossible: int
+    """Winners that were priced at 0. One makes the log loss infinite."""
+    at_limit: int
+    """Events with a price of 0 or at the lowest tick. Such a price is tested only as a bound on its chance."""
+    extreme_share: Estimate
+    """Of the prices in the band table: those below 10% or from 90%."""
+    benchmarks: Rows[Benchmark]
+    luck: dict[str, Luck]
+    bands: Rows[Band]
+    calibration: Calibration
+    longshots: Longshots
+    margins: Margins | None
+    power: Power | None
+
+
+def describe(
+    view: View, tails: BandTable, findings: Sequence[Finding], settings: Settings, rng: np.random.Generator
+) -> SourceResult:
+    """`findings` are the whole audit's, adjusted."""
+    source, offers = view.source, ShownOutcomes.of(view)
+    edges = band_edges(settings.bins, offers.p)
+    scores = {name: Score.of(view.moments(name), view.worst(name)) for name in view.score_names}
+    result = SourceResult(
+        name=source.name,
+        role=source.role,
+        n=len(view.markets),
+        clusters=view.sample.clusters.count,
+        no_verdict=source.no_verdict,
+        main_score=view.main_score,
+        scores=scores,
+        impossible=int(np.count_nonzero(source.p[view.sample.winners] == 0)),
+        at_limit=int(np.count_nonzero(~view.clear)),
+        extreme_share=_extreme_share(offers),
+        benchmarks=benchmarks(view, scores),
+        luck=luck(view, scores, n_resamples=settings.n_resamples, rng=rng),
+        bands=BandTable(offers, edges, with_fees=view.costs(settings.fee)).rows(),
+        calibration=calibration(offers, edges, n_resamples=settings.n_resamples, rng=rng),
+        longshots=longshots(view, tails, settings),
+        margins=margins(offers),
+        power=power(view.tested, levels(findings).get("slope", SHARES["slope"])),
+    )
+    stands = any(f.significant and f.source == source.name and f.kind in _MISCALIBRATED for f in findings)
+    return _with_readings(result) if stands else result
+
+
+def _extreme_share(offers: ShownOutcomes) -> Estimate:
+    clusters = offers.view.sample.clusters
+    units = offers.event if clusters.codes is None else clusters.codes[offers.event]
+    grouped = clusters.codes is not None or len(units) > clusters.events
+    return share_interval(
+        band_index(offers.p, _EXTREMES) != 1, clusters.of(len(units), units) if grouped else None
+    )
+
+
+def _with_readings(result: SourceResult) -> SourceResult:
+    tails = result.longshots
+    tables = [result.bands, tails.bands, *(kind.bands for kind in tails.kinds)]
+    among = sum(band.n > 0 for table in tables for band in table)
+    bands, tail_bands, *by_kind = (read_bands(table, among=among) for table in tables)
+    kinds = Rows(replace(kind, bands=table) for kind, table in zip(tails.kinds, by_kind, strict=True))
+    return replace(result, bands=bands, longshots=replace(tails, bands=tail_bands, kinds=kinds))

@@ -1,0 +1,193 @@
+"""Scores by league, season or any column, and what lies behind the gaps between them.
+
+A score is the one that its own prices expect, plus an excess. So a gap between groups is a gap in sharpness
+(lopsided events, or better knowledge) plus a gap in miscalibration. Neither measures efficiency.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oddsaudit import progress
+from oddsaudit.analyses.accuracy.scores import Score
+from oddsaudit.analyses.findings import LEVEL, Finding
+from oddsaudit.analyses.groups.contrasts import (
+    BY_MARGIN,
+    LIMIT,
+    Difference,
+    differences,
+    figure,
+    finite_score,
+    gap_pvalues,
+    has_leeway,
+    margin_range,
+    most_extreme,
+    ranged,
+    rivals,
+    splits,
+    strongest,
+)
+from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.analyses.wording import SCORE_NAMES
+from oddsaudit.markets import Markets
+from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.groups.means import Split, ratio
+from oddsaudit.stats.inference import Moments
+
+_READING = (
+    "A lower score does not mean a more efficient market. Sharpness is the part of a gap that the prices "
+    "themselves expect: more lopsided events or better knowledge, which scores cannot tell apart. "
+    "Miscalibration is the remainder: a score under its expectation means underconfident prices, and one "
+    f"over it overconfident prices. {LIMIT}"
+)
+
+
+@dataclass(frozen=True)
+class GroupScores(Record):
+    """One source in one group."""
+
+    n: int
+    scores: dict[str, Score]
+    main_score: str
+    excess: Estimate
+    """The main score less its expectation."""
+
+
+@dataclass(frozen=True)
+class Gap(Record):
+    """A group's score less that of `against`. `total` is `sharpness` plus `miscalibration`."""
+
+    column: str
+    group: str
+    against: str
+    source: str
+    score: str
+    n: int
+    total: Difference
+    sharpness: Difference
+    miscalibration: Difference
+    margin_explains: bool
+    """The miscalibration gap shows under the chosen margin method but not under others, or only at the
+    lowest tick. Its p-value is then that of the reading which best explains it away."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Groups(Record):
+    scores: dict[str, dict[str, dict[str, GroupScores]]]
+    """By column, group and source."""
+    gaps: Rows[Gap]
+    text: str = _READING
+
+
+def by_group(markets: Markets, views: Sequence[View]) -> tuple[Groups, list[Finding]]:
+    """Each source's scores in each group, the gaps, and one finding on miscalibration for each column."""
+    scores: dict[str, dict[str, dict[str, GroupScores]]] = {
+        column: {name: {} for name in grouping.names} for column, grouping in markets.groups.items()
+    }
+    gaps: list[Gap] = []
+    candidates: dict[str, list[Finding]] = defaultdict(list)
+    for done, view in enumerate(views if markets.groups else ()):
+        progress.step("Comparing groups", done, len(views))
+        for column, names, split in splits(view.markets.groups, view.sample.clusters):
+            for code, record in _scores(view, split):
+                scores[column][names[code]][view.source.name] = record
+            gaps += (found := _gaps(view, column, names, split, len(views)))
+            candidates[column] += _finding(view, found)
+    scores = {column: {name: s for name, s in table.items() if s} for column, table in scores.items()}
+    return Groups(scores, Rows(gaps)), [f for column in candidates.values() for f in strongest(column)]
+
+
+def _scores(view: View, split: Split) -> Iterator[tuple[int, GroupScores]]:
+    tables = {name: _score_table(view.moments(name), view.worst(name), split) for name in view.score_names}
+    main = view.moments(view.main_score)
+    excess = split.means(main.observed - main.expected, main).estimates()
+    for code in np.flatnonzero(split.n).tolist():
+        scores = {name: table[code] for name, table in tables.items()}
+        yield code, GroupScores(int(split.n[code]), scores, view.main_score, excess[code])
+
+
+def _score_table(moments: Moments, worst: float, split: Split) -> list[Score]:
+    """`Score.of` each group."""
+    effects = split.design_effects(moments.observed - moments.expected, moments.variance)
+    null_sd = ratio(np.sqrt(split.sum(moments.variance) * effects), split.n)
+    means, expected = split.means(moments.observed, moments).estimates(), split.mean(moments.expected)
+    return [
+        Score.within(mean, worst, *null)
+        for mean, *null in zip(means, expected.tolist(), null_sd.tolist(), strict=True)
+    ]
+
+
+def _gaps(view: View, column: str, names: Sequence[str], split: Split, sources: int) -> list[Gap]:
+    if not split.distinct.any():
+        return []
+    score, against, source = finite_score(view), rivals(names, split.n), view.source.name
+    moments = view.moments(score)
+    excess = split.gaps(moments.observed - moments.expected, moments)
+    plain = robust = gap_pvalues(excess, split, sources)
+    if has_leeway(view) and (plain <= LEVEL).any():
+        least = replace(excess, value=_least_gaps(view, score, split))
+        robust = np.where(plain <= LEVEL, gap_pvalues(least, split, sources), plain)
+    totals, sharpness = (
+        differences(part.estimates(), gap_pvalues(part, split, sources))
+        for part in (split.gaps(moments.observed, moments), split.gaps(moments.expected))
+    )
+    miscalibration = differences(excess.estimates(), robust)
+    gaps = []
+    for code in np.flatnonzero(split.distinct).tolist():
+        who = column, names[code], against[code], source, score
+        parts = totals[code], sharpness[code], miscalibration[code]
+        explained = bool(plain[code] <= LEVEL < robust[code])
+        text = f"By {_measured(*who, *parts)} {_reading(miscalibration[code], explained)}"
+        gaps.append(Gap(*who, int(split.n[code]), *parts, explained, text))
+    return gaps
+
+
+def _least_gaps(view: View, score: str, split: Split) -> Floats:
+    """The gaps nearest to 0 that any way of spreading the margin leaves."""
+    middle, leeway = margin_range(view, score)
+    gaps, slack = split.mean(middle) - split.rest_mean(middle), split.mean(leeway) + split.rest_mean(leeway)
+    least: Floats = np.clip(0.0, gaps - slack, gaps + slack)
+    return least
+
+
+def _measured(column: str, group: str, against: str, source: str, score: str, *parts: Difference) -> str:
+    total, sharpness, miscalibration = parts
+    return (
+        f"{column}, {source}'s {SCORE_NAMES[score]} in {group}, less that in {against}, is "
+        f"{figure(total.value, signed=True)}: {ranged(sharpness, signed=True)} is sharpness, which the "
+        f"prices themselves expect, and {ranged(miscalibration, signed=True)} is miscalibration. "
+        "Neither measures efficiency."
+    )
+
+
+def _reading(miscalibration: Difference, margin_explains: bool) -> str:
+    if math.isnan(miscalibration.adjusted_pvalue):
+        return "There are too few independent events for a test."
+    if margin_explains:
+        return BY_MARGIN
+    if miscalibration.adjusted_pvalue > LEVEL:
+        return "The gap in miscalibration is within noise."
+    side = "more" if miscalibration.value > 0 else "less"
+    return f"Testing this column alone, these prices are {side} confident for their results than the others."
+
+
+def _finding(view: View, gaps: Sequence[Gap]) -> list[Finding]:
+    """Sharpness is no finding: perfectly priced leagues differ in it."""
+    gap = most_extreme(gaps, lambda gap: gap.miscalibration)
+    if gap is None:
+        return []
+    parts = gap.total, gap.sharpness, gap.miscalibration
+    text = f"by {_measured(gap.column, gap.group, gap.against, gap.source, gap.score, *parts)}"
+    return [
+        view.finding(
+            "calibration_gap",
+            claim="Calibration differs between groups",
+            text=f"{text} {BY_MARGIN}" if gap.margin_explains else text,
+            pvalue=gap.miscalibration.adjusted_pvalue,
+        )
+    ]

@@ -1,0 +1,1 @@
+"""What bets made, or would have made."""

@@ -1,0 +1,1 @@
+"""How prices move as the event draws near."""

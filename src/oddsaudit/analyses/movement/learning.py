@@ -1,0 +1,218 @@
+"""What the market learned between two prices: measured on results, and from the movement alone.
+
+If the later price is right given all that the earlier one knew, the expected gain in score equals the
+divergence between the two. That needs no results, and is a lower bound on the earlier price's error.
+Noise in the later price also moves it, so the movement counts as learning only if the results agree.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding
+from oddsaudit.analyses.groups.contrasts import (
+    LIMIT,
+    Difference,
+    differences,
+    gap_pvalues,
+    most_extreme,
+    ranged,
+    rivals,
+    splits,
+    strongest,
+)
+from oddsaudit.analyses.samples.price_pairs import Move, moves, successive
+from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.analyses.wording import SCORE_NAMES, counted
+from oddsaudit.markets import Markets
+from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.stats.groups.means import Means, Split
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.intervals import mean_interval
+
+_LASTING = 5  # periods from which a gap between groups is judged against its own changes
+_MAY_BE_NOISE = "Results do not bear this movement out, so it may be noise and not learning."
+
+
+@dataclass(frozen=True)
+class GroupLearning(Record):
+    """The fields of `Learning`, in one group."""
+
+    column: str
+    group: str
+    n: int
+    gain: Estimate
+    movement: Estimate
+    agreement_pvalue: float
+    """Multiplied by the number of groups tested in the column."""
+    agree: bool | None
+    """False also where the two disagree over all events."""
+    standardised: Estimate
+    """The movement on the mix of earlier prices of all groups together."""
+    against: str
+    gap: Difference
+    """The movement less that of `against`, at equal earlier prices."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Learning(Record):
+    earlier: str
+    later: str
+    score: str
+    n: int
+    gain: Estimate
+    """The earlier price's score less the later one's, on results."""
+    movement: Estimate
+    """The mean divergence between the prices: the gain to expect if the later price is right."""
+    agreement_pvalue: float
+    agree: bool | None
+    """Whether results are within noise of the movement. None with too few clusters to test."""
+    text: str
+    groups: Rows[GroupLearning]
+
+
+def learning(markets: Markets, views: Sequence[View]) -> tuple[Rows[Learning], list[Finding]]:
+    """One row for each pair of successive prices. Findings: one for each pair, and one for each column."""
+    rows, findings, steps = [], [], successive(markets, views)
+    gaps: dict[str, list[Finding]] = defaultdict(list)
+    for move in moves(steps):
+        rows.append(row := _learning(move, len(steps)))
+        if row.agree is not None:
+            findings.append(_agreement_finding(move, row))
+        for column in markets.groups:
+            gaps[column] += _gap_finding(move, [group for group in row.groups if group.column == column])
+    return Rows(rows), findings + [finding for column in gaps.values() for finding in strongest(column)]
+
+
+def _learning(move: Move, pairs: int) -> Learning:
+    clusters, pvalue = move.later.sample.clusters, _agreement_pvalue(move)
+    gain, agree = move.moments.mean().estimate, _agree(pvalue)
+    movement = _positive(mean_interval(move.moments.expected, clusters).estimate)
+    groups = Rows(
+        group
+        for column, names, split in splits(move.groups, clusters)
+        if split.distinct.any()
+        for group in _groups(move, column, names, split, agree, pairs)
+    )
+    text = f"From {_measured(move, gain, movement)} {_reading(move, gain, movement, agree)} {LIMIT}"
+    return Learning(*move.names, move.score, clusters.events, gain, movement, pvalue, agree, text, groups)
+
+
+def _agreement_pvalue(move: Move) -> float:
+    """Is the gain what the later price expects? A gap counts only if it shows under every margin method."""
+    later = move.later
+    if later.sample.clusters.count < MIN_CLUSTERS:
+        return math.nan
+    test = later.sample.test(move.gains)
+    return (
+        test.pvalue if test.pvalue > LEVEL else later.view.take(later.events).robust_pvalue(move.gains, test)
+    )
+
+
+def _agree(pvalue: float) -> bool | None:
+    return None if math.isnan(pvalue) else pvalue > LEVEL
+
+
+def _positive(estimate: Estimate) -> Estimate:
+    return Estimate(*(max(number, 0.0) for number in (estimate.value, estimate.low, estimate.high)))
+
+
+def _groups(
+    move: Move, column: str, names: Sequence[str], split: Split, agree_overall: bool | None, pairs: int
+) -> Iterator[GroupLearning]:
+    moments, against = move.moments, rivals(names, split.n)
+    gains = split.means(moments.observed, moments).estimates()
+    movements = map(_positive, split.means(moments.expected).estimates())
+    pvalues = split.means(moments.observed - moments.expected, moments).pvalues(split.count >= MIN_CLUSTERS)
+    levels, gaps = _standardised(move, column, split)
+    standardised = map(_positive, levels.estimates())
+    contrasts = differences(gaps.estimates(), gap_pvalues(gaps, split, pairs))
+    columns = names, split.n.tolist(), gains, movements, pvalues.tolist(), standardised, against, contrasts
+    for name, n, gain, movement, pvalue, level, rival, gap in zip(*columns, strict=True):
+        if n:
+            agree = agree_overall and _agree(pvalue)
+            text = f"By {_gap_words(move, column, name, rival, gap)} {_gap_reading(gap, agree)}"
+            yield GroupLearning(column, name, int(n), gain, movement, pvalue, agree, level, rival, gap, text)
+
+
+def _standardised(move: Move, column: str, split: Split) -> tuple[Means, Means]:
+    """Each group's movement at the common mix of prices, and its gap to the rest.
+
+    Movement is so precise that one odd season would make a gap. So a gap must also last across periods,
+    where there are enough of them to tell.
+    """
+    gaps, period = split.gaps(move.unusual), move.later.view.markets.period
+    if period not in (None, column):
+        by_period = Split(split.codes, split.size, Clusters.of(len(split.codes), move.groups[period].codes))
+        gaps = gaps.no_surer_than(by_period.gaps(move.unusual), by_period.comparable(_LASTING))
+    stretch = 1 / move.mix.overlap(split)
+    return split.means(move.unusual).scaled(stretch, float(move.moments.expected.mean())), gaps.scaled(
+        stretch
+    )
+
+
+def _measured(move: Move, gain: Estimate, movement: Estimate) -> str:
+    return (
+        f"{' to '.join(move.names)}, on {counted(len(move.index), 'event')}, the {SCORE_NAMES[move.score]} "
+        f"gained {ranged(gain)} on results; the movement alone implies {ranged(movement)}."
+    )
+
+
+def _reading(move: Move, gain: Estimate, movement: Estimate, agree: bool | None) -> str:
+    if agree is None:
+        return "There are too few independent events to test whether the movement is learning or noise."
+    if not agree:
+        cause = "some is noise or overshoot" if gain.value < movement.value else "prices moved too little"
+        return f"The two disagree, so the movement does not measure learning: {cause}."
+    if not gain.low > 0:
+        return (
+            "The two are within noise of each other, but these results are too few to show that the "
+            "movement is learning."
+        )
+    return (
+        "The two agree, so the movement can be read as what the market learned: a lower bound on the "
+        f"error of {move.names[0]}."
+    )
+
+
+def _gap_words(move: Move, column: str, group: str, against: str, gap: Difference) -> str:
+    if math.isnan(gap.value):
+        return f"{column}, the prices in {group} have too little in common with those in {against}."
+    return (
+        f"{column}, the movement in {SCORE_NAMES[move.score]} from {' to '.join(move.names)} in {group}, "
+        f"less that in {against}, is {ranged(gap, signed=True)} at equal earlier prices."
+    )
+
+
+def _gap_reading(gap: Difference, agree: bool | None) -> str:
+    if math.isnan(gap.adjusted_pvalue):
+        return "These data allow no test."
+    if not agree:
+        return _MAY_BE_NOISE
+    if gap.adjusted_pvalue > LEVEL:
+        return "That is within noise."
+    side = "more" if gap.value > 0 else "less"
+    return f"Testing this column alone, the earlier price left {side} for the later one to correct."
+
+
+def _agreement_finding(move: Move, row: Learning) -> Finding:
+    claim = "further than results bear out" if row.gain.value < row.movement.value else "too little"
+    text = f"from {_measured(move, row.gain, row.movement)}"
+    return move.finding("agreement", claim=f"Prices move {claim}", text=text, pvalue=row.agreement_pvalue)
+
+
+def _gap_finding(move: Move, groups: Sequence[GroupLearning]) -> list[Finding]:
+    row = most_extreme(groups, lambda group: group.gap)
+    if row is None:
+        return []
+    text = f"by {_gap_words(move, row.column, row.group, row.against, row.gap)}"
+    return [
+        move.finding(
+            "movement_gap",
+            claim=f"Prices move {'further' if row.gap.value > 0 else 'less'} in {row.column} {row.group}",
+            text=text if row.agree else f"{text} {_MAY_BE_NOISE}",
+            pvalue=row.gap.adjusted_pvalue,
+        )
+    ]

@@ -1,0 +1,57 @@
+"""The verdict's test of revisions: would following a trend, or betting against it, have paid?"""
+
+import math
+from dataclasses import dataclass
+
+from oddsaudit.analyses.findings import MIN_CLUSTERS
+from oddsaudit.analyses.wording import percent, points, price_range
+from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.stats.paths import martingale
+from oddsaudit.stats.paths.moves import Gain, Moves
+
+WINDOWS = (2, 7)
+
+
+@dataclass(frozen=True)
+class TrendRule(Record):
+    """Buy a share of Yes after a rise, or of No after a fall, and hold it to the next price."""
+
+    window: int
+    """The rise or fall is measured over this many revisions."""
+    wait: int
+    """Prices let pass before buying. With 1, the signal shares no price with the move that it predicts."""
+    trades: int
+    clusters: int
+    gain: Estimate
+    """For each share. Above 0 is momentum; below 0 is overreaction or, without a wait, bounce."""
+    money: float
+    """The return on the stake of the side that gained, at the quoted prices, before spread and fees."""
+    pvalue: float
+    """Of a gain that noise in the quoted price cannot produce. Without a wait, only momentum is one."""
+    text: str
+
+
+def trend_rules(moves: Moves) -> Rows[TrendRule]:
+    """The rules that traded in enough clusters to be tested."""
+    tried = [(1, 0, martingale.follow_at_once(moves), martingale.follow_through_pvalue(moves))]
+    for window in WINDOWS:
+        gain = martingale.follow_trend(moves, window)
+        tried.append((window, 1, gain, gain.pvalue))
+    return Rows(
+        _rule(window, wait, gain, pvalue)
+        for window, wait, gain, pvalue in tried
+        if gain.clusters >= MIN_CLUSTERS and not math.isnan(pvalue)
+    )
+
+
+def _rule(window: int, wait: int, gain: Gain, pvalue: float) -> TrendRule:
+    size, trades = gain.per_share, round(gain.shares)
+    span = "in one revision" if window == 1 else f"over {window} revisions"
+    text = (
+        f"After a move of more than {100 * martingale.TREND:g} points {span}, the "
+        f"{'revision after next' if wait else 'next revision'} averaged {points(size.value)} in the same "
+        f"direction ({trades:,} cases, at prices of {price_range(martingale.EDGE, 1 - martingale.EDGE)}). "
+        f"Betting {'with' if size.value >= 0 else 'against'} the move returned "
+        f"{percent(gain.money, signed=True)} a trade, before spread and fees."
+    )
+    return TrendRule(window, wait, trades, gain.clusters, size, gain.money, pvalue, text)

@@ -1,0 +1,1 @@
+"""The events and outcomes that an analysis looks at."""

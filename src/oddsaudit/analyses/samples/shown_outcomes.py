@@ -1,0 +1,67 @@
+"""The outcomes that tables and curves show, each as a claim that can be bought."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.markets import YES_NO
+from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.calibration.band_counts import BandedClaims
+from oddsaudit.stats.calibration.bins import band_index
+
+
+@dataclass(frozen=True, eq=False)
+class ShownOutcomes:
+    view: View
+    shown: Ints | slice
+    """Flat positions."""
+    p: Floats
+    won: Bools
+    event: Ints
+
+    @classmethod
+    def of(cls, view: View, *, both_sides: bool = False) -> ShownOutcomes:
+        """Every outcome, but only the first of two; `both_sides` adds the second where it has its own quote."""
+        markets = view.markets
+        fields = markets.fields
+        shown: Ints | slice = slice(None)
+        if markets.labels == YES_NO or (markets.labels and fields.width == 2 and not both_sides):
+            shown = slice(None, None, 2)
+        elif markets.labels is None and markets.standalone is not None:
+            shown = np.delete(np.arange(len(view.source.p)), fields.starts[markets.standalone] + 1)
+        p = np.ascontiguousarray(view.source.p[shown])
+        return cls(view, shown, p, fields.won(markets.winner)[shown], fields.event[shown])
+
+    @property
+    def one_sided(self) -> bool:
+        """Whether betting against an outcome is a bet that is not itself among the offers."""
+        return len(self.p) < len(self.view.source.p)
+
+    def costs(self, quoted: Floats) -> tuple[Floats, Floats]:
+        """What it costs to back each offer, and to oppose it by backing all the other outcomes."""
+        backing = quoted[self.shown]
+        return backing, self.view.markets.fields.sum(quoted)[self.event] - backing
+
+    def about_mean(self, p: Floats) -> Floats:
+        """Each offer's price less the mean for its outcome, so that a home or draw bias is no slope."""
+        labels = self.view.markets.labels
+        if labels is None or self.one_sided:
+            return p - float(p.mean())
+        table = p.reshape(-1, len(labels))
+        spread: Floats = (table - np.ones(len(table)) @ table / len(table)).ravel()
+        return spread
+
+    def flat(self, weights: Floats) -> Floats:
+        """A value for every outcome: its weight if it is on offer, and otherwise 0."""
+        values = np.zeros(len(self.view.source.p))
+        values[self.shown] = weights
+        return values
+
+    def variance(self, weights: Floats) -> float:
+        """Of the weighted sum of wins, if the prices are right."""
+        return self.view.sample.null_variance(self.flat(weights))
+
+    def banded(self, edges: Floats) -> BandedClaims:
+        band = band_index(self.p, edges).astype(np.intp, copy=False)
+        return BandedClaims(self.p, self.won, self.event, band, len(edges) - 1, self.view.sample.clusters)

@@ -1,0 +1,158 @@
+"""One source on the events that it prices, with what several analyses of it share."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, VerdictTest
+from oddsaudit.markets import Markets, Source
+from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.inference import Moments, Sample, Test
+from oddsaudit.stats.money.fees import Fee
+from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
+from oddsaudit.stats.prices.price_limits import Extremes, extremes
+from oddsaudit.stats.scoring.scores import SCORES, possible_scores
+from oddsaudit.stats.uncertainty.clusters import Clusters
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    markets: Markets
+    """Only this source, and only its events."""
+    events: Ints
+    """Where those events stand in the whole set, in rising order."""
+    methods: dict[str, Floats]
+    """Flat probabilities by each margin method, NaN where it has no answer. Empty without a margin."""
+    _moments: dict[str, Moments] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, markets: Markets, source: Source) -> View:
+        own = markets.shared(source)
+        (source,) = own.sources
+        methods: dict[str, Floats] = {
+            method: source.p
+            if method == source.margin
+            else fair_probabilities(source.quoted, own.fields, method)
+            for method in (METHODS if source.margin else ())
+        }
+        return cls(own, np.flatnonzero(markets.covered(markets.source(source.name))), methods)
+
+    def take(self, positions: Ints) -> View:
+        """Some of this view's events, by their rising positions in it."""
+        if len(positions) == len(self.events):
+            return self
+        _, outcomes = self.markets.fields.take(positions)
+        methods = {method: p[outcomes] for method, p in self.methods.items()}
+        return View(self.markets.take(positions), self.events[positions], methods)
+
+    @property
+    def source(self) -> Source:
+        return self.markets.sources[0]
+
+    @cached_property
+    def sample(self) -> Sample:
+        markets = self.markets
+        return Sample(
+            markets.fields, self.source.p, markets.winner, Clusters.of(len(markets), markets.cluster)
+        )
+
+    @cached_property
+    def extremes(self) -> Extremes | None:
+        source = self.source
+        traded = source.role == "market"
+        return extremes(source.p, source.quoted, self.markets.fields, traded=traded, bouncing=source.bouncing)
+
+    @cached_property
+    def clear(self) -> Bools:
+        """The events with no price at an end of the scale."""
+        if self.extremes is None:
+            return np.ones(len(self.events), dtype=bool)
+        return ~self.markets.fields.reduce(np.logical_or, self.extremes.marked)
+
+    @cached_property
+    def tested(self) -> View | None:
+        """The events and chances given that no outcome at an end of the scale won. None if nothing is left."""
+        if self.extremes is None:
+            return self
+        fields, kept = self.markets.fields, ~self.extremes.marked
+        events = np.flatnonzero(kept[self.sample.winners] & (fields.sum(kept.astype(float)) > 1))
+        if not len(events):
+            return None
+        part, kept = self.take(events), kept[fields.take(events)[1]]
+
+        def given(p: Floats) -> Floats:
+            chances: Floats = p * kept / part.markets.fields.spread(part.markets.fields.sum(p * kept))
+            return chances
+
+        markets = replace(part.markets, sources=(replace(part.source, p=given(part.source.p)),))
+        return View(markets, part.events, {method: given(p) for method, p in part.methods.items()})
+
+    def balanced(self, values: Floats) -> Floats:
+        """Flat values, scaled down in the largest clusters, so that a few of them cannot drown the rest."""
+        weights = self.sample.clusters.weights(MIN_CLUSTERS)
+        return values if weights is None else values * self.markets.fields.spread(weights)
+
+    @property
+    def testable(self) -> bool:
+        return self.sample.clusters.count >= MIN_CLUSTERS
+
+    @property
+    def score_names(self) -> list[str]:
+        return [score for score in SCORES if score != "rps" or self.markets.ordered]
+
+    @property
+    def main_score(self) -> str:
+        """The score that people quote for this kind of market."""
+        if self.markets.fields.width == 2:
+            return "brier"
+        return "rps" if self.markets.ordered else "log_loss"
+
+    def worst(self, score: str) -> float:
+        """The highest value that a score can take."""
+        return {"log_loss": np.inf, "brier": 1.0 if self.markets.fields.width == 2 else 2.0}.get(score, 1.0)
+
+    def possible_scores(self, score: str) -> Floats:
+        return possible_scores(self.source.p, self.markets.fields, score)
+
+    def moments(self, score: str) -> Moments:
+        if score not in self._moments:
+            self._moments[score] = self.sample.moments(self.possible_scores(score))
+        return self._moments[score]
+
+    def costs(self, fee: str | None) -> Floats | None:
+        """The flat quotes with `fee` added, or else the venue's own fees. None if there are none."""
+        markets = self.markets
+        if fee is not None:
+            return Fee.parse(fee).cost(self.source.quoted)
+        if markets.fee_rate is None or markets.fee_exponent is None or not markets.fee_rate.any():
+            return None
+        spread = markets.fields.spread
+        return Fee("polymarket", spread(markets.fee_rate), spread(markets.fee_exponent)).cost(
+            self.source.quoted
+        )
+
+    @cached_property
+    def readings(self) -> list[Floats]:
+        """Each way to read the quotes as probabilities. Where a method has no answer, the chosen one stands."""
+        chosen = self.sample.possible
+        return [np.where(np.isnan(p), chosen, p) if np.isnan(p).any() else p for p in self.methods.values()]
+
+    def robust_pvalue(self, values: Floats, test: Test) -> float:
+        """The p-value of `sample.test(values)` under the margin method that best explains it away."""
+        if not self.readings:
+            return test.pvalue
+        observed = values[self.sample.winners].sum()
+        excesses = np.array([observed - p @ values for p in self.readings])
+        if excesses.min() <= 0 <= excesses.max():
+            return 1.0
+        kindest = self.readings[int(np.abs(excesses).argmin())]
+        return max(test.pvalue, replace(self.sample, p=kindest).test(values).pvalue)
+
+    def finding(self, kind: str, verdict_test: VerdictTest | None = None, **details: Any) -> Finding:
+        """A finding on this source. It may set the verdict only for a market whose sample is sound."""
+        source = self.source
+        counts = source.role == "market" and source.no_verdict is None
+        test = verdict_test if counts else None
+        return Finding(source.name, kind, verdict_test=test, caveat=source.no_verdict, **details)

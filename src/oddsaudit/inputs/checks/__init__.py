@@ -1,0 +1,1 @@
+"""What would make a sample mislead: slips, dependence and looking ahead."""

@@ -1,0 +1,127 @@
+"""Mistakes that would give plausible nonsense. Each check needs evidence that honest data all but never give."""
+
+from itertools import combinations
+
+import numpy as np
+
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.checks.source_order import check_order
+from oddsaudit.inputs.parse import codes
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.markets import Markets, Source
+from oddsaudit.stats.arrays import Floats, Ints
+
+_ANYWAY = " If the data are right as they are, add --trust."
+_SURE = 0.98
+_ENOUGH = 200_000
+
+
+def check(markets: Markets, table: Table, rows: Ints, *, scaled: bool) -> None:
+    """`rows` are the events' rows in the table. `scaled` says that prices were percentages or odds."""
+    check_order(markets.sources, _ANYWAY)
+    independent = np.ones(len(markets), dtype=bool)
+    if markets.cluster is not None:  # one event of each cluster, or one surprise would count many times
+        independent[:] = False
+        independent[codes.last_of_each(markets.cluster)] = True
+    for source in markets.sources:
+        events = np.flatnonzero(markets.covered(source) & independent)
+        events = events[:: 2 * (len(events) // (2 * _ENOUGH)) + 1]  # an odd step, as sides may alternate
+        if not len(events):
+            continue
+        _check_hindsight(markets, source, events)
+        width = markets.fields.width
+        if markets.labels and width:
+            p, winner = source.p.reshape(-1, width)[events], markets.winner[events]
+            _check_one_result(source, p, winner, markets.labels)
+            if scaled:
+                _check_scale(source, p, winner)
+            for pair in combinations(range(width), 2) if width <= 4 else [(0, width - 1)]:
+                _check_swapped(source, p, winner, pair, markets.labels, table, table.part_of[rows[events]])
+    _check_doubled(markets, table, rows)
+
+
+def _check_hindsight(markets: Markets, source: Source, events: Ints) -> None:
+    """Prices that were all but certain of the winner, whichever outcome that was."""
+    winner = markets.winner[events]
+    won = markets.fields.starts[events] + winner
+    knew = np.maximum(source.p[won], source.quoted[won]) >= _SURE
+    rarer = winner != np.bincount(winner).argmax() if markets.labels else np.ones(len(events), dtype=bool)
+    if rarer.sum() >= 5 and min(knew.mean(), knew[rarer].mean()) >= 0.9:
+        raise InputError(
+            f"{source.name} gives the winner {_SURE:.0%} or more in {knew.sum():,} of {len(events):,} events, so "
+            f"these prices seem to know the result already. Use prices from before the event.{_ANYWAY}"
+        )
+
+
+def _check_one_result(source: Source, p: Floats, winner: Ints, labels: tuple[str, ...]) -> None:
+    """Longshots may all lose, but not many outcomes that had a fair chance."""
+    upsets = (1 - p[:, winner[0]]).sum()
+    if (winner == winner[0]).all() and upsets >= max(10, 0.15 * len(p)):
+        raise InputError(
+            f"Every result is {labels[winner[0]]}, where {source.name} expects about {upsets:,.0f} others. The "
+            "table seems to list the winner first, or to hold only winners or only losers. Order the sides "
+            f"without regard to the result, and include every event.{_ANYWAY}",
+            option="outcome",
+        )
+
+
+def _check_scale(source: Source, p: Floats, winner: Ints) -> None:
+    """Odds, or probabilities from 0 to 1, that were read as percentages."""
+    expected, wins = p[:, 0].sum(), np.count_nonzero(winner == 0)
+    if p.shape[1] == 2 and wins > 5 * expected + 20 and wins > 0.15 * len(p):
+        raise InputError(
+            f"{source.name} expects {expected:,.0f} of {len(p):,} to win, and {wins:,} did. Its values seem "
+            f"to be on another scale. Check --unit, and give odds with --odds, not --prob.{_ANYWAY}",
+            option="unit",
+        )
+
+
+def _check_swapped(
+    source: Source,
+    p: Floats,
+    winner: Ints,
+    pair: tuple[int, int],
+    labels: tuple[str, ...],
+    table: Table,
+    part_of: Ints,
+) -> None:
+    """Two outcomes whose prices would forecast well if they changed places: in all, or in one file."""
+    lean = p[:, pair[0]] - p[:, pair[1]]
+    result = (winner == pair[0]).astype(float) - (winner == pair[1])
+    sums = np.array(
+        [np.bincount(part_of, x) for x in (None, lean, result, lean * lean, lean * result, result * result)]
+    )
+    n, x, y, xx, xy, yy = np.column_stack([sums.sum(axis=1), sums])
+    with np.errstate(all="ignore"):
+        spread = yy - y * y / n
+        z = (xy - x * y / n) / np.sqrt((xx - x * x / n + 1e-9) * spread / n)
+        swapped = (z < -4) & (xx + 2 * xy + yy < spread)  # turned round, they beat the base rate
+    if swapped.any():
+        where = table.name if swapped[0] else table.parts[swapped.argmax() - 1].name
+        raise InputError(
+            f"{where}: the prices of {source.name} for {labels[pair[0]]} and {labels[pair[1]]} seem to be "
+            "swapped, as each forecasts the other's wins. Check the order of the columns, and of --labels or "
+            f"--scores.{_ANYWAY}",
+            option="labels",
+        )
+
+
+def _check_doubled(markets: Markets, table: Table, rows: Ints) -> None:
+    """A long run of varied prices and results that starts again further down."""
+    run = 20
+    priced = np.nan_to_num(markets.sources[0].quoted[markets.fields.starts], nan=-1)
+    values = priced + 2 * markets.winner
+    if markets.cluster is not None or len(values) < 2 * run or len(np.unique(priced[:run])) < run / 2:
+        return
+    starts = np.arange(run, len(values) - run + 1)
+    for offset in range(run):
+        starts = starts[values[starts + offset] == values[offset]]
+    if not len(starts):
+        return
+    first, again = values[: starts[0]], values[starts[0] : 2 * starts[0]]
+    is_varied = len(first) - np.bincount(markets.winner[: len(first)]).max() >= 5
+    if is_varied and np.array_equal(first[: len(again)], again):
+        raise InputError(
+            f"From {table.where(rows[starts[0]])}, the prices and results repeat those from "
+            f"{table.where(rows[0])}. Give each row once.{_ANYWAY}"
+        )

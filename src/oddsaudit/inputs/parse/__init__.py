@@ -1,0 +1,1 @@
+"""Cells as numbers, odds, dates and results."""

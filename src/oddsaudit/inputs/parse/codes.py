@@ -1,0 +1,98 @@
+"""Rows that belong together, as codes from 0. A code of -1 means that a row has no value."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from oddsaudit.errors import InputError
+from oddsaudit.inputs import limits
+from oddsaudit.inputs.names import shown
+from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.markets import Grouping
+from oddsaudit.stats.arrays import Bools, Ints, Times
+
+BLANK = "(blank)"
+
+
+def of_columns(table: Table, names: Sequence[str], option: str | None = None) -> Ints:
+    return combined(table.column(name, option).categories()[0] for name in names)
+
+
+def combined(keys: Iterable[Ints]) -> Ints:
+    """One code for each combination."""
+    codes, *others = keys
+    for other in others:
+        both = codes.astype(np.int64) * (int(other.max()) + 1) + other
+        both[(codes < 0) | (other < 0)] = -1
+        values, codes = np.unique(both, return_inverse=True)
+        codes -= int(values[0] < 0)
+    return codes
+
+
+def of_times(times: Times) -> Ints:
+    return np.where(np.isnat(times), -1, np.unique(times.astype(np.int64), return_inverse=True)[1])
+
+
+def dense(codes: Ints) -> Ints:
+    """Codes with no gaps. Each row without a value gets one of its own."""
+    codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+
+
+def last_of_each(codes: Ints) -> Ints:
+    """The last position of each code. A row without a value stands alone."""
+    codes = dense(codes)
+    last = np.zeros(codes.max() + 1, np.intp)
+    np.maximum.at(last, codes, np.arange(len(codes)))
+    return last
+
+
+def leaders(codes: Ints, table: Table) -> Ints:
+    """For each row still in, the first such row with its code. Any other row leads itself."""
+    leader = np.arange(len(codes))
+    rows = np.flatnonzero(table.kept & (codes >= 0))
+    first = np.full(codes.max() + 1, len(codes))
+    np.minimum.at(first, codes[rows], rows)
+    leader[rows] = first[codes[rows]]
+    return leader
+
+
+def drop_repeated_matches(table: Table, match: Ints) -> None:
+    """Count a match once where a file repeats it, and refuse files that overlap."""
+    leader = leaders(match, table)
+    row = table.first(table.part_of[leader] != table.part_of)
+    if row is not None:
+        raise InputError(
+            f"{table.where(row)} is the same match as {table.where(leader[row])}. Give each match once."
+        )
+    table.drop(leader != np.arange(len(table)), "the same match again")
+
+
+def grouping(column: Column) -> Grouping:
+    """The column's values in their natural order. Rows without one are a group too."""
+    codes, names = column.categories()
+    if len(names) > limits.GROUPS:
+        raise InputError(
+            f"Column {shown(column.name)} has {len(names):,} different values, and at most {limits.GROUPS:,} "
+            "groups are compared. Group by a coarser column.",
+            option=column.option,
+        )
+    order = sorted(range(len(names)), key=lambda code: _natural(names[code]))
+    return Grouping(np.argsort([*order, len(names)])[codes], (*(names[code] for code in order), BLANK))
+
+
+def by_year(years: Ints, known: Bools, split: bool = False) -> Grouping:
+    """Years, or with `split` the seasons that start in them."""
+    first, last = int(years[known].min(initial=9999)), int(years[known].max(initial=0))
+    names = [f"{year}/{(year + 1) % 100:02}" if split else str(year) for year in range(first, last + 1)]
+    return Grouping(np.where(known, years - first, len(names)), (*names, BLANK))
+
+
+def years_of(times: Times) -> Ints:
+    return np.where(np.isnat(times), 0, times.astype("datetime64[Y]").astype(np.int64) + 1970).astype(np.intp)
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    pieces = re.split(r"([0-9]+)", name.casefold())
+    return [(len(piece), piece) if index % 2 else (0, piece) for index, piece in enumerate(pieces)]

@@ -1,0 +1,143 @@
+"""Cells as numbers and probabilities.
+
+Here and in the other parsers, a function on one cell gives NaN for no value and `UNREADABLE` for a wrong one.
+"""
+
+import math
+import re
+from functools import partial
+
+import numpy as np
+
+from oddsaudit.inputs.names import MISSING, value_key
+from oddsaudit.inputs.tables.cells import Cells
+from oddsaudit.inputs.tables.table import Column, choice
+from oddsaudit.stats.arrays import Bools, Floats
+
+UNREADABLE = math.inf
+UNITS = ("probability", "percent")
+
+_CURRENCY = r"[$€£¥]|usdc?|eur|gbp|aud"
+_DECORATED = re.compile(rf"([+-]?) ?(?:{_CURRENCY})? ?([+-]?)([\d.,' ]+(?:e[+-]?\d+)?) ?(?:{_CURRENCY})?")
+_PLAIN = re.compile(r"[0-9.eE+ -]*")
+_HUNDREDTHS = ("%", "¢", "c")
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}([{other}' ])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}]\d*)?(?:e[+-]?\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def numbers(column: Column) -> Floats:
+    """Plain numbers or sums of money, with either decimal mark. NaN where there is none."""
+    return checked(column, read_numbers(column), "is not a number. Correct it, or leave the cell empty.")
+
+
+def probabilities(column: Column, unit: str | None = None) -> Floats:
+    """Probabilities from 0.65, "0,65", "65%", "65¢" or "$0.65", or with `unit="percent"` from a bare 65."""
+    found = read_numbers(column, suffixes=_HUNDREDTHS)
+    found = checked(column, found, "is not a probability. Correct it, or leave the cell empty.")
+    hundredths = marked(column, "%¢cC\uff05")
+    if choice(unit, UNITS, "unit") == "percent":
+        found = np.where(marked(column, "$€£") & ~hundredths, found, found / 100)
+    else:
+        column.refuse(
+            (found > 1) & (found <= 100) & ~hundredths,
+            "is not a probability from 0 to 1. For percentages or cents, add --unit percent. "
+            "For odds, use --odds in place of --prob.",
+            "unit",
+        )
+        found = np.where(hundredths, found / 100, found)
+    column.refuse((found < 0) | (found > 1), "is not a probability. For odds, use --odds in place of --prob.")
+    return found
+
+
+def marked(cells: Cells, signs: str) -> Bools:
+    """The rows whose text holds any of these characters."""
+    found = np.zeros(len(cells.values), dtype=bool)
+    start = 0
+    for batch in cells.batches() if cells.is_text else ():
+        for sign in filter("".join(batch).__contains__, signs):
+            found[start : start + len(batch)] |= [sign in cell for cell in batch]
+        start += len(batch)
+    return found[cells.codes]
+
+
+def checked(column: Column, found: Floats, problem: str) -> Floats:
+    """Refuse an unreadable cell, unless its row has been left out."""
+    unreadable = np.isinf(found)
+    column.refuse(unreadable, problem)
+    return np.where(unreadable, np.nan, found)
+
+
+def read_numbers(column: Column, suffixes: tuple[str, ...] = ()) -> Floats:
+    """Each row's number, NaN or `UNREADABLE`. Only a cell that reads both ways, such as 1,234, raises."""
+    if column.values.dtype.kind in "fiu":
+        return np.asarray(column.values[column.codes], dtype=float)
+    table = column.table
+    point = column.each(partial(parse_number, suffixes=suffixes), _plain_numbers)
+    expected = table.decimal == "comma" or any(part.decimal_commas for part in table.parts)
+    if not expected and not marked(column, ",").any():
+        return point
+    comma = column.each(partial(parse_number, mark=",", suffixes=suffixes))
+    found, unsure = settle(column, point, comma, None if table.decimal is None else table.decimal == "point")
+    column.refuse(
+        unsure, "reads two ways. Name the decimal mark: --decimal point or --decimal comma.", "decimal"
+    )
+    return found
+
+
+def settle(column: Column, one: Floats, other: Floats, take_one: bool | None) -> tuple[Floats, Bools]:
+    """Choose between two readings of a column, and mark the rows that remain in doubt.
+
+    A cell that reads both ways follows `take_one`. Failing that, it follows the cells of its own file that
+    read one way only, or if there are none, those of the other files.
+    """
+    found = np.where(np.isinf(one), other, one)
+    doubtful = np.isfinite(one) & np.isfinite(other) & (one != other)
+    if not doubtful.any():
+        return found, doubtful
+    if take_one is not None:
+        return np.where(doubtful & (not take_one), other, found), np.zeros_like(doubtful)
+    part_of, parts = column.table.part_of, len(column.table.parts)
+    for_one = np.bincount(part_of[np.isfinite(one) & np.isinf(other)], minlength=parts) > 0
+    for_other = np.bincount(part_of[np.isinf(one) & np.isfinite(other)], minlength=parts) > 0
+    silent = ~for_one & ~for_other
+    for_one[silent], for_other[silent] = for_one.any(), for_other.any()
+    return np.where(doubtful & for_other[part_of], other, found), doubtful & (for_one == for_other)[part_of]
+
+
+def parse_number(cell: str, mark: str = ".", suffixes: tuple[str, ...] = ()) -> float:
+    """One cell, given its decimal mark.
+
+    >>> parse_number("$1,234.50"), parse_number("1 234,5", ","), parse_number("n/a"), parse_number("1,5")
+    (1234.5, 1234.5, nan, inf)
+    """
+    if mark == "." and cell.isascii() and cell.replace(".", "", 1).isdigit():
+        return float(cell)
+    text = value_key(cell)
+    if text in MISSING:
+        return math.nan
+    if text.endswith(suffixes):
+        text = text[:-1]
+    if text.startswith("(") and text.endswith(")"):  # as accountants write a loss
+        text = "-" + text[1:-1]
+    parts = _DECORATED.fullmatch(text) if len(text) < 400 else None
+    if not parts or (parts[1] and parts[2]) or not _DIGITS[mark].fullmatch(digits := parts[3].strip()):
+        return UNREADABLE
+    plain = re.sub("[,' ]" if mark == "." else "[.' ]", "", digits).replace(",", ".")
+    try:
+        return float(parts[1] + parts[2] + plain)
+    except ValueError:
+        return UNREADABLE
+
+
+def _plain_numbers(cells: list[str]) -> list[float] | None:
+    """Python's `float` is many times faster, and agrees with `parse_number` on cells like these."""
+    if not _PLAIN.fullmatch("".join(cells)):
+        return None
+    try:
+        return list(map(float, [cell or "nan" for cell in cells] if "" in cells else cells))
+    except ValueError:
+        return None

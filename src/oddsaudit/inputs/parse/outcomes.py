@@ -1,0 +1,168 @@
+"""Cells as results: the position of the outcome that won."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.names import MISSING, listed, name_key, value_key
+from oddsaudit.inputs.parse.numbers import numbers
+from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.stats.arrays import Bools, Ints
+
+YES, NO = 0, 1
+NO_RESULT, VOID, _UNKNOWN = -1, -2, -3
+
+_YES = ("yes", "y", "true", "t", "1", "won", "win", "winner", "w")
+_NO = ("no", "n", "false", "f", "0", "lost", "lose", "loss", "loser", "l")
+_WORDS = dict.fromkeys(_YES, YES) | dict.fromkeys(_NO, NO)
+_VOID = "void voided 50-50 50/50 0.5 0,5 push cancel cancelled canceled annulled ambiguous invalid refund"
+_UNSETTLED = dict.fromkeys(
+    [*MISSING, "open", "pending", "unresolved", "unsettled", "tbd"], NO_RESULT
+) | dict.fromkeys([*_VOID.split(), "refunded", "removed", "scratched", "abandoned", "postponed"], VOID)
+SIDES = (("home", "h", "1"), ("draw", "d", "x", "tie"), ("away", "a", "2"))
+"""The usual names of a match's three results."""
+
+
+def yes_no(column: Column, labels: Sequence[str] = (), unpriced: Callable[[], Bools] | None = None) -> Ints:
+    """`YES`, `NO`, `NO_RESULT` or `VOID` for each row.
+
+    Two labels stand for Yes and No. One stands for Yes, and then every other result is No. In the rows
+    that `unpriced` marks, an unknown word is no result: files have their own codes for a non-runner.
+
+    >>> from oddsaudit.inputs.opening import open_table
+    >>> yes_no(open_table({"result": [" Won", "FALSE", "", "50-50"]}).column("result")).tolist()
+    [0, 1, -1, -2]
+    """
+    if not labels:
+        found = _look_up(column, _WORDS)
+        if unpriced and (found == _UNKNOWN).any():
+            found[(found == _UNKNOWN) & unpriced()] = NO_RESULT
+        column.refuse(
+            found == _UNKNOWN,
+            "is not a result such as Yes or No, 1 or 0, won or lost, void or empty. "
+            "Name the values that mean Yes and No with --labels YES,NO.",
+        )
+        return found
+    if len(labels) != 1:
+        return by_label(column, labels)
+    found = _look_up(column, {_key(labels[0]): YES})
+    if not (found == YES).any():
+        raise InputError(f"No row has the result {labels[0]!r}, which --labels names.", option="labels")
+    return np.where(found == _UNKNOWN, NO, found)
+
+
+def by_label(column: Column, labels: Sequence[str]) -> Ints:
+    """The position of each row's result among the labels, or `NO_RESULT` or `VOID`."""
+    found = _look_up(column, {_key(label): position for position, label in enumerate(labels)})
+    column.refuse(
+        found == _UNKNOWN,
+        f"is not one of the outcomes {listed(labels)}. Correct it, or give the value that goes with each "
+        "price column, in order, with --labels.",
+        "labels",
+    )
+    return found
+
+
+def by_column(column: Column, prices: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+    """Winners and labels, where the results name the price columns: whole, in part, or by their position."""
+    parts = distinctive(prices)
+    attempts = [
+        {_key(word): at for at, pair in enumerate(zip(prices, parts, strict=True)) for word in pair},
+        _synonyms(parts),
+    ]
+    if len(prices) > 2 and (_look_up(column, {"0": 0}) == 0).any():  # with two columns, 1 may be either
+        attempts.append({str(at): at for at in range(len(prices))})
+    readings = [_look_up(column, meanings) for meanings in attempts]
+    found = min(readings, key=lambda reading: np.count_nonzero((reading == _UNKNOWN) & column.table.kept))
+    column.refuse(
+        found == _UNKNOWN,
+        f"does not name one of the {len(prices)} price columns {listed(prices)}. Correct it, or give the "
+        "value that goes with each column, in order, with --labels.",
+        "labels",
+    )
+    if found is not readings[0] and found is not readings[1]:
+        column.table.notes.append(f"Results were taken as positions from 0 among {listed(prices)}.")
+    return found, parts
+
+
+def by_team(column: Column, teams: Sequence[Column], outcomes: int) -> Ints:
+    """First, second, or first, draw, second, where the result is the name of the side that won."""
+    found = _look_up(column, dict.fromkeys(SIDES[1], 1 if outcomes == 3 else VOID))
+    codes: dict[str, int] = {}
+    result, first, second = (
+        each.each(lambda cell: codes.setdefault(_key(cell), len(codes))) for each in (column, *teams)
+    )
+    found = np.select(
+        [found == NO_RESULT, result == first, result == second], [found, 0, outcomes - 1], found
+    )
+    column.refuse(found == _UNKNOWN, "is neither of this row's teams. Spell it as they are spelt.")
+    return found
+
+
+def by_scores(first: Column, second: Column, outcomes: int) -> Ints:
+    """First, second, or with three outcomes first, draw, second. With two, a tie is `VOID`."""
+    lead = numbers(first) - numbers(second)
+    return np.select(
+        [lead > 0, lead < 0, lead == 0], [0, outcomes - 1, 1 if outcomes == 3 else VOID], NO_RESULT
+    )
+
+
+def drop_unsettled(table: Table, winner: Ints) -> None:
+    table.drop(winner == NO_RESULT, "no result")
+    table.drop(winner == VOID, "void")
+
+
+def distinctive(names: Sequence[str]) -> tuple[str, ...]:
+    """What is left of column names without the start and the end that they share.
+
+    >>> distinctive(["B365H", "B365D", "B365A"]), distinctive(["home_odds", "away_odds"])
+    (('H', 'D', 'A'), ('home', 'away'))
+    """
+    for stem in ("odds", "prob", "score"):  # run together with the side, as in probtie
+        if all(name.lower().startswith(stem) and name[len(stem) :].isalnum() for name in names):
+            return tuple(name[len(stem) :] for name in names)
+    split = list(map(words, names))
+    start = _shared(split)
+    end = _shared([each[start:][::-1] for each in split])
+    parts = tuple("".join(each[start : len(each) - end]) for each in split)
+    return parts if all(parts) and len(set(parts)) == len(parts) else tuple(names)
+
+
+def words(name: str) -> list[str]:
+    return re.findall(r"[A-Z]?[a-z]+|[A-Z](?![a-z])|\d+|[^\W_]+|[<>]", name)
+
+
+def is_yes_or_no(cell: str) -> bool:
+    return _key(cell) in _WORDS
+
+
+def _shared(split: list[list[str]]) -> int:
+    return len(list(takewhile(lambda each: len(set(each)) == 1, zip(*split, strict=False))))
+
+
+def sides(labels: Sequence[str]) -> list[int] | None:
+    """Each label's place in `SIDES`, if they are the results of a match."""
+    found = [at for label in labels for at, side in enumerate(SIDES) if name_key(label) in side]
+    return found if len(set(found)) == len(found) == len(labels) else None
+
+
+def _synonyms(labels: Sequence[str]) -> dict[str, int]:
+    if places := sides(labels):
+        meanings = {word: at for at, place in enumerate(places) for word in SIDES[place]}
+        return (dict.fromkeys(SIDES[1], VOID) if 1 not in places else {}) | meanings
+    answers = [_WORDS.get(_key(label)) for label in labels]
+    if len(labels) == 2 and set(answers) == {YES, NO}:
+        return {word: answers.index(answer) for word, answer in _WORDS.items()}
+    return {}
+
+
+def _key(cell: str) -> str:
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", value_key(cell)).removesuffix(".").replace("_", " ")
+
+
+def _look_up(column: Column, meanings: Mapping[str, int]) -> Ints:
+    known = _UNSETTLED | dict(meanings)
+    return column.each(lambda cell: known.get(_key(cell), _UNKNOWN)).astype(np.intp)

@@ -1,0 +1,47 @@
+"""What has been read so far. Every array has one element, or one line, for each row of the table."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.markets import YES_NO, Grouping, Unmatched
+from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
+
+
+@dataclass(eq=False)
+class Prices:
+    name: str
+    cost: Floats
+    """(rows, columns): the price, or 1 / decimal odds. NaN where there is none."""
+    option: str
+    """The keyword that named it: prob, odds or source."""
+    columns: tuple[str, ...]
+    role: Literal["market", "model"] = "market"
+    stage: int = 0
+    no_verdict: str | None = None
+
+    @property
+    def is_odds(self) -> bool:
+        return self.option != "prob"
+
+
+@dataclass(eq=False)
+class Draft:
+    table: Table
+    winner: Ints
+    labels: tuple[str, ...] = YES_NO
+    ordered: bool = False
+    prices: list[Prices] = field(default_factory=list)
+    swapped: Bools | None = None
+    """The rows whose two outcomes change places in the end, as the file's order gives the result away."""
+    layout: str | None = None
+    event: Ints | None = None
+    cluster: Ints | None = None
+    standalone: Bools | None = None
+    groups: dict[str, Grouping] = field(default_factory=dict)
+    league: str | None = None
+    period: str | None = None
+    time: Times | None = None
+    closed: Times | None = None
+    scheduled: Times | None = None
+    unmatched: tuple[Unmatched, ...] = ()

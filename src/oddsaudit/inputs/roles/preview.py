@@ -1,0 +1,63 @@
+"""A first look at a table, for a form that lets the user confirm its columns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from oddsaudit.inputs import layouts
+from oddsaudit.inputs.layouts.football import BETS
+from oddsaudit.inputs.parse import columns as mapping
+from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.tables.open_table import open_table
+from oddsaudit.records import Record
+
+
+@dataclass(frozen=True)
+class Description(Record):
+    files: tuple[str, ...]
+    columns: tuple[str, ...]
+    """The first file's columns, then those that only later files have."""
+    rows: tuple[tuple[str, ...], ...]
+    """The first file's first rows, with a cell for each of `columns`."""
+    layout: str | None
+    """Football-Data, Tennis-Data or Fatebook."""
+    sources: tuple[str, ...]
+    """What `source` may name in that layout."""
+    bets: tuple[str, ...]
+    """What `bet` may name."""
+    options: Mapping[str, str]
+    """Suggested keywords for `read`. A known layout needs none."""
+    complete: bool
+    """Whether `read` would take just these by itself. If not, they go by the cells, and need confirming."""
+
+
+def describe(data: Any, *, sheet: str | None = None, bet: str | None = None, rows: int = 8) -> Description:
+    """Look at the first rows of what `read` would be given.
+
+    >>> describe({"Price": [0.6, 0.3], "Result": ["Yes", "No"], "Note": ["", ""]}).options
+    {'prob': 'Price', 'outcome': 'Result'}
+    """
+    table = open_table(data, sheet=sheet)
+    first, layout = table.parts[0], layouts.recognise(table)
+    places = [first.header.index(name) if name in first.header else None for name in table.header]
+    options: dict[str, str] = {}
+    complete = True
+    if layout is None:
+        spec = guess.source(table)
+        options = {spec.kind: str(spec)} if spec else {}
+        options |= guess.results(table, len(spec.columns) if spec else 1)
+        complete = len(options) == 2
+        options = guess.offer(table, options) | mapping.guessed(table, options, mapping.MOMENTS)
+    return Description(
+        files=table.files,
+        columns=tuple(table.header),
+        rows=tuple(
+            tuple(row[at] if at is not None and at < len(row) else "" for at in places)
+            for row in first.sample[:rows]
+        ),
+        layout=layout.name if layout else None,
+        sources=tuple(layout.sources(table, {"bet": bet})) if layout else (),
+        bets=tuple(BETS) if layout is layouts.FOOTBALL else (),
+        options=options,
+        complete=complete,
+    )

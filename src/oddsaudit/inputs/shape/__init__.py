@@ -1,0 +1,1 @@
+"""Rows as events, and quotes as fair prices."""

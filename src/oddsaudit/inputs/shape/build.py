@@ -1,0 +1,90 @@
+"""From a `Draft` to `Markets`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.names import listed
+from oddsaudit.inputs.parse import codes
+from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.shape import fair
+from oddsaudit.inputs.shape.events import Shape, shape_of
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.markets import Grouping, Markets, Source
+from oddsaudit.stats.arrays import Bools, Ints
+
+
+def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
+    """The events that some source covers, and the first row of each. With no sources, every event."""
+    table = draft.table
+    _require_rows(table)
+    shape = shape_of(draft)
+    made = [fair.fair_source(draft, shape, prices, margin) for prices in draft.prices]
+    covered = np.full(len(shape.rows), not made)
+    for source, _ in made:
+        covered |= ~np.isnan(source.p[shape.fields.starts])
+    for source, faults in made:
+        for reason, events in faults.items():
+            _drop(table, shape, events & ~covered, reason)
+            if count := np.count_nonzero(events & covered):
+                table.notes.append(f"{source.name} is left out of {count:,} events: {reason}.")
+    _drop(table, shape, ~covered, "no price")
+    _require_rows(table)
+    markets = _markets(draft, shape, tuple(source for source, _ in made))
+    if not covered.all():
+        markets = markets.take(np.flatnonzero(covered))
+    for source, prices in zip(markets.sources, draft.prices, strict=True):
+        if not markets.covered(source).any():
+            raise InputError(
+                f"{table.name}: {source.name} has no usable price for any settled event.",
+                option=prices.option,
+            )
+    groups = {name: _in_use(group) for name, group in markets.groups.items()}
+    cluster = None if markets.cluster is None else codes.dense(markets.cluster)
+    period = markets.period
+    if period and codes.BLANK in groups[period].names:  # it would pass for the latest period
+        table.notes.append(
+            f"Some events have no {period}, so there are no trends. Fill in or remove those rows."
+        )
+        period = None
+    return replace(markets, groups=groups, cluster=cluster, period=period), shape.rows[covered]
+
+
+def _markets(draft: Draft, shape: Shape, sources: tuple[Source, ...]) -> Markets:
+    def pick[A: np.ndarray[Any, Any]](values: A | None) -> A | None:
+        return None if values is None else values[shape.rows]
+
+    return Markets(
+        shape.fields,
+        shape.winner,
+        sources,
+        labels=draft.labels if draft.event is None else None,
+        ordered=draft.ordered,
+        standalone=shape.lone if shape.lone is not None and shape.lone.any() else pick(draft.standalone),
+        cluster=pick(draft.cluster),
+        groups={name: Grouping(group.codes[shape.rows], group.names) for name, group in draft.groups.items()},
+        league=draft.league,
+        period=draft.period,
+        time=pick(draft.time),
+        closed=pick(draft.closed),
+        scheduled=pick(draft.scheduled),
+    )
+
+
+def _drop(table: Table, shape: Shape, events: Bools, reason: str) -> None:
+    rows = np.zeros(len(table), dtype=bool)
+    rows[shape.rows[events] if shape.runners is None else shape.runners[shape.fields.spread(events)]] = True
+    table.drop(rows, reason)
+
+
+def _require_rows(table: Table) -> None:
+    if not table.kept.any():
+        reasons = listed(f"{count:,} {reason}" for reason, count in table.dropped.items())
+        raise InputError(f"{table.name} has no row with both a price and a result. Left out: {reasons}.")
+
+
+def _in_use(group: Grouping) -> Grouping:
+    used = np.flatnonzero(np.bincount(group.codes))
+    return Grouping(codes.dense(group.codes), tuple(group.names[code] for code in used))

@@ -1,0 +1,185 @@
+"""`Table`: the rows of one or more files, which of them are still in use, and where each came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from oddsaudit import progress
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.names import did_you_mean, flag, listed, name_key, shown
+from oddsaudit.inputs.tables.cells import Cells, Collector
+from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.stats.arrays import Bools, Ints
+
+
+class Table:
+    """Columns have an element for every row. `drop` only marks rows, whose cells then raise no error."""
+
+    def __init__(
+        self,
+        parts: Sequence[Part],
+        *,
+        files: tuple[str, ...] = (),
+        decimal: str | None = None,
+        date_order: str | None = None,
+    ) -> None:
+        self.parts, self.files = parts, files
+        self.decimal = choice({".": "point", ",": "comma"}.get(str(decimal), decimal), _MARKS, "decimal")
+        self.date_order = choice(date_order, ("dmy", "mdy"), "date_order")
+        self.usual_date_order: str | None = None
+        """What a known layout uses, unless the dates show otherwise."""
+        self.dropped: dict[str, int] = {}
+        self.notes: list[str] = []
+        self.possible_keys: list[str] = []
+        """Columns with no role, which were read because they may show repeated questions."""
+        self._cells: dict[str, Cells] = {}
+        self._row_numbers: dict[int, Ints] = {}
+
+    def __len__(self) -> int:
+        return len(self.part_of)
+
+    @property
+    def name(self) -> str:
+        return self.parts[0].name + (f" (and {len(self.parts) - 1} more)" if len(self.parts) > 1 else "")
+
+    @cached_property
+    def header(self) -> list[str]:
+        """The names of the columns of all files, each once."""
+        names = dict.fromkeys(name for part in self.parts for name in part.header if name)
+        own = set(self.parts[0].header)
+        first = {name_key(name): name for name in reversed(names)}
+        return [name for name in names if name in own or first[name_key(name)] == name]
+
+    @cached_property
+    def part_of(self) -> Ints:
+        """Which of `parts` each row is from."""
+        if not self._row_numbers:
+            self.load(())
+        sizes = [len(self._row_numbers[index]) for index in range(len(self.parts))]
+        if not sum(sizes):
+            raise InputError(f"{self.name} has column names, but no rows.")
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    @cached_property
+    def kept(self) -> Bools:
+        """The rows that are still in."""
+        kept = np.ones(len(self), dtype=bool)
+        if summed := [index for index, part in enumerate(self.parts) if part.ends_with_totals]:
+            kept[np.searchsorted(self.part_of, summed, side="right") - 1] = False
+            self.dropped["a row of totals"] = len(summed)
+        return kept
+
+    def drop(self, rows: Bools, reason: str) -> None:
+        """Leave these rows out, and count those that were still in."""
+        if lost := int(np.count_nonzero(rows & self.kept)):
+            self.dropped[reason] = self.dropped.get(reason, 0) + lost
+            self.kept[rows] = False
+
+    def has(self, name: str) -> bool:
+        return any(part.has(name) for part in self.parts)
+
+    def require(self, name: str, option: str | None = None, *, everywhere: bool = True) -> None:
+        """Refuse a column that some file lacks, or with `everywhere=False`, that all lack."""
+        lacking = [part for part in self.parts if not part.has(name)]
+        if lacking and (everywhere or len(lacking) == len(self.parts)):
+            names = list(filter(None, lacking[0].header))
+            mixed = (
+                " Other files have it. Give files of one kind, and prices over time with --history."
+                if len(lacking) < len(self.parts)
+                else ""
+            )
+            raise InputError(
+                f"{lacking[0].name} has no column {shown(name)}{f' for {flag(option)}' if option else ''}."
+                f"{did_you_mean(name, names)} Its columns are {listed(names)}.{mixed}",
+                option=option,
+            )
+
+    def load(self, names: Iterable[str]) -> None:
+        """Read these columns in one pass, not one pass each. Where a file lacks one, it is blank."""
+        collectors = {name: Collector() for name in names if name not in self._cells}
+        for index, part in enumerate(self.parts):
+            found = {name: at for name in collectors if (at := part.position(name)) is not None}
+            if found or index not in self._row_numbers:
+                self._row_numbers[index] = self._collect(index, found, collectors)
+            for name in collectors.keys() - found.keys():
+                collectors[name].add_blanks(len(self._row_numbers[index]))
+        self._cells |= {name: collector.finish() for name, collector in collectors.items()}
+
+    def _collect(self, index: int, found: dict[str, int], collectors: dict[str, Collector]) -> Ints:
+        part, numbers = self.parts[index], [np.empty(0, np.intp)]
+        for rows, columns in part.batches(list(found.values()) or [0]):
+            progress.step("Reading", index, len(self.parts) if len(self.parts) > 1 else 0)
+            numbers.append(rows)
+            for name, cells in zip(found, columns, strict=False):
+                try:
+                    collectors[name].add(cells)
+                except TypeError:
+                    raise InputError(f"{part.name}: each cell of {shown(name)} must be one value.") from None
+        return np.concatenate(numbers)
+
+    def column(self, name: str, option: str | None = None, *, everywhere: bool = True) -> Column:
+        """A column by any spelling of its name. `option` is the keyword that named it."""
+        self.require(name, option, everywhere=everywhere)
+        return self.optional(name, option)
+
+    def optional(self, name: str, option: str | None = None) -> Column:
+        """A column that is blank in the files that lack it."""
+        if name not in self._cells:
+            self.load([name])
+        return Column(self._cells[name].values, self._cells[name].codes, self, name, option)
+
+    def sample(self, name: str) -> list[str]:
+        """A column's first cells, without reading it."""
+        part = next(part for part in self.parts if part.has(name))
+        at = part.keys.index(name_key(name))
+        return [row[at] for row in part.sample if at < len(row)]
+
+    def where(self, row: int) -> str:
+        """The file, and the row's number as a spreadsheet shows it."""
+        index = int(self.part_of[row])
+        number = self._row_numbers[index][row - np.searchsorted(self.part_of, index)]
+        return self.parts[index].place(int(number))
+
+    def first(self, rows: Bools) -> int | None:
+        """The first of these rows that is still in."""
+        marked = rows & self.kept
+        return int(marked.argmax()) if marked.any() else None
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Cells):
+    """Cells that know their place, so that an error can name it."""
+
+    table: Table
+    name: str
+    option: str | None = None
+
+    def refuse(self, rows: Bools, problem: str, option: str | None = None) -> None:
+        """Raise for the first of these rows that is still in. `problem` follows the cell's text."""
+        row = self.table.first(rows)
+        if row is not None:
+            part = self.table.parts[self.table.part_of[row]]
+            title = self.name if (at := part.position(self.name)) is None else part.header[at]
+            raise InputError(
+                f"{self.table.where(row)}, column {shown(title)}: {shown(self.text(row).strip())} {problem}",
+                option=option or self.option,
+            )
+
+
+_MARKS = ("point", "comma")
+
+
+def choice(value: str | None, allowed: Sequence[str], option: str) -> str | None:
+    """The allowed value that this one spells."""
+    if value is None:
+        return None
+    for name in allowed:
+        if name_key(name) == name_key(str(value)):
+            return name
+    raise InputError(
+        f"{flag(option)} cannot be {shown(str(value))}.{did_you_mean(str(value), allowed)} "
+        f"Choose from {listed(allowed, 60)}.",
+        option=option,
+    )

@@ -1,0 +1,163 @@
+"""The CORP reliability curve, and where it would lie if the prices were true."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from oddsaudit.errors import InputError
+from oddsaudit.records import Record
+from oddsaudit.stats import arguments
+from oddsaudit.stats.arrays import Bools, Floats, Ints, Seed
+from oddsaudit.stats.calibration.isotonic import isotonic_rows, sort_contracts
+
+CELLS = 200
+_TAIL = 0.025
+
+
+@dataclass(frozen=True)
+class ConsistencyBands(Record):
+    """At each price, the range that holds the reliability curve of true prices 95% of the time."""
+
+    price: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class ReliabilityCurve(Record):
+    """The curve and its consistency bands, cell by cell, and the test of its distance from the diagonal."""
+
+    price: Floats
+    """The mean price in the cell."""
+    count: Ints
+    fitted: Floats
+    """The frequency of wins, made to rise with the price."""
+    low: Floats
+    high: Floats
+    miscalibration: float
+    """The Brier miscalibration of the results, with each price replaced by that of its cell."""
+    null_median: float
+    null_high: float
+    """The miscalibration that true prices exceed 5% of the time."""
+    pvalue: float
+
+
+def consistency_bands(
+    p: ArrayLike, n_resamples: int = 1000, *, design_effect: float = 1.0, rng: Seed = 0
+) -> ConsistencyBands:
+    """Pointwise 95% bands for the reliability curve of true prices (Dimitriadis, Gneiting and Jordan 2021).
+
+    `p` is (n,) or (n, K): of two columns the second is used, and more are pooled. Results are drawn from the
+    prices, and a rising curve is fitted to each draw. More than 200 distinct prices are gathered into at most
+    200 cells, narrower toward 0 and 1. `design_effect` multiplies the variance of the wins, for contracts
+    that move together.
+
+    >>> bands = consistency_bands([0.2] * 400 + [0.7] * 400)
+    >>> bands.price, bands.low.round(2), bands.high.round(2)
+    (array([0.2, 0.7]), array([0.16, 0.66]), array([0.24, 0.74]))
+    """
+    given = arguments.probabilities(p)
+    prices = np.sort(given[:, 1] if given.shape[1:] == (2,) else given, axis=None)
+    _, price, count = _grid(prices, design_effect)
+    fitted, _ = _resample(price, count, design_effect, n_resamples, rng)
+    return ConsistencyBands(price, *_band(fitted))
+
+
+def reliability_curve(
+    p: Floats,
+    won: Bools,
+    *,
+    design_effect: float = 1.0,
+    coupling: float = 1.0,
+    n_resamples: int = 1000,
+    rng: Seed = 0,
+) -> ReliabilityCurve:
+    """The curve of flat yes/no contracts. The results and the draws are treated alike, on one grid."""
+    prices, won = sort_contracts(p, won.astype(bool, copy=False))
+    starts, price, count = _grid(prices, design_effect)
+    fitted, observed = _fit(np.add.reduceat(won, starts, dtype=np.float64)[None], price, count)
+    null_fitted, null = _resample(price, count, design_effect, n_resamples, rng)
+    null = sorted_null(null, coupling)
+    as_large = int((null >= observed[0] * (1 - 1e-9)).sum())  # ties must not be lost to rounding
+    return ReliabilityCurve(
+        price,
+        count.astype(np.intp),
+        fitted[0],
+        *_band(null_fitted),
+        miscalibration=float(observed[0]),
+        null_median=float(null[n_resamples // 2]),
+        null_high=float(null[-1 - _rank(2 * _TAIL, n_resamples)]),
+        pvalue=(as_large + 1) / (n_resamples + 1),
+    )
+
+
+def sorted_null(draws: Floats, coupling: float) -> Floats:
+    """Draws made cell by cell, with their variance raised `coupling` times for cells that move together."""
+    widened = draws + (draws - draws.mean()) * (math.sqrt(coupling) - 1)
+    return np.sort(np.maximum(widened, draws))  # only the upper tail is tested
+
+
+def _grid(prices: Floats, design_effect: float) -> tuple[Ints, Floats, Floats]:
+    """Where each cell starts among the sorted prices, its mean price, and its count."""
+    if not (isinstance(design_effect, Real) and 0 < design_effect < math.inf):
+        message = f"design_effect is {design_effect!r}. Give a number above 0."
+        raise InputError(message, option="design_effect")
+    cuts = np.flatnonzero(prices[1:] > prices[:-1]) + 1
+    if len(cuts) >= CELLS:
+        # Even steps in arcsin(sqrt(p)) are equally hard to tell apart at every price.
+        low, high = np.arcsin(np.sqrt(prices[[0, -1]]))
+        edges = np.sin(np.linspace(low, high, CELLS + 1)[1:-1]) ** 2
+        cuts = np.searchsorted(prices, edges.round(12))  # so that a price of 0.5 falls alike on every machine
+    bounds = [0]
+    for cut in cuts.tolist():  # each cell must hold one independent contract's worth
+        if min(cut - bounds[-1], len(prices) - cut) >= max(design_effect, 1):
+            bounds.append(cut)
+    starts, ends = np.array(list(pairwise([*bounds, len(prices)]))).T
+    count = (ends - starts).astype(np.float64)
+    return starts, np.clip(np.add.reduceat(prices, starts) / count, prices[starts], prices[ends - 1]), count
+
+
+def _resample(
+    price: Floats, count: Floats, design_effect: float, n_resamples: int, rng: Seed
+) -> tuple[Floats, Floats]:
+    """The (R, G) curves and (R,) miscalibrations of results drawn from the prices."""
+    arguments.resamples(n_resamples)
+    wins = _draw_wins(price, count, design_effect, n_resamples, arguments.generator(rng))
+    rows = max(1, arguments.BLOCK // len(price))
+    fits = [_fit(wins[first : first + rows], price, count) for first in range(0, n_resamples, rows)]
+    fitted, miscalibration = zip(*fits, strict=True)
+    return np.concatenate(fitted), np.concatenate(miscalibration)
+
+
+def _draw_wins(
+    price: Floats, count: Floats, design_effect: float, n_resamples: int, rng: np.random.Generator
+) -> Floats:
+    """(R, G) wins. Dependent contracts win and lose in clumps, which keeps the skew of longshots."""
+    shape = (len(price), n_resamples)  # numpy draws fastest when one cell's draws are consecutive
+    clumps = np.maximum(count / max(design_effect, 1), 1)[:, None]
+    trials = np.floor(clumps)
+    if design_effect > 1:
+        # Round up or down at random, so that the mean of 1 / trials, and so the variance, is exact.
+        trials = trials + (rng.random(shape) < (clumps - trials) * (trials + 1) / clumps)
+    wins = rng.binomial(trials.astype(np.intp), price[:, None], shape) * (count[:, None] / trials)
+    return np.ascontiguousarray(wins.T)
+
+
+def _fit(wins: Floats, price: Floats, count: Floats) -> tuple[Floats, Floats]:
+    fitted = isotonic_rows(wins, count)
+    saved = (price - fitted) * (count * (price + fitted) - 2 * wins)
+    return fitted, np.maximum(saved.sum(axis=1) / count.sum(), 0)
+
+
+def _band(fitted: Floats) -> tuple[Floats, Floats]:
+    ordered, rank = np.sort(np.ascontiguousarray(fitted.T)), _rank(_TAIL, len(fitted))
+    return ordered[:, rank].copy(), ordered[:, -1 - rank].copy()
+
+
+def _rank(tail: float, n_resamples: int) -> int:
+    """The place, from 0, of the sorted draw that one more draw falls beyond with chance at most `tail`."""
+    return max(int(tail * (n_resamples + 1)) - 1, 0)

@@ -1,0 +1,1 @@
+"""Means and trends of many groups."""

@@ -1,0 +1,205 @@
+"""Proper scores, lower being better, and the divergences that go with them."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from oddsaudit.records import Record
+from oddsaudit.stats import arguments
+from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.fields import Fields
+
+SCORES = ("brier", "log_loss", "rps", "spherical")
+
+
+def brier(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+    """The mean Brier score (Brier 1950): (p - y)² for two outcomes, and its sum over outcomes for more.
+
+    `p` is (n,), the chance that `y` is 1, or (n, K), with `y` the index of the column that happened.
+    `per_event=True` gives the (n,) scores in place of their mean.
+
+    >>> round(brier([0.8, 0.6], [1, 1]), 4)
+    0.1
+    """
+    return _score(p, y, "brier", per_event)
+
+
+def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+    """The mean of -ln(the probability given to what happened), never clipped. Shapes as for `brier`.
+
+    >>> round(log_loss([[0.6, 0.3, 0.1]], [0]), 4)
+    0.5108
+    """
+    return _score(p, y, "log_loss", per_event)
+
+
+def rps(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+    """The mean ranked probability score (Epstein 1969), for outcomes in order. Shapes as for `brier`.
+
+    It is the mean, over the K - 1 thresholds, of (the chance of being at or below it - whether y was)².
+
+    >>> round(rps([[0.7, 0.2, 0.1]], [1]), 4)
+    0.25
+    """
+    return _score(p, y, "rps", per_event)
+
+
+def spherical(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+    """The mean of 1 - (the probability given to what happened) / sqrt(sum(p²)). Shapes as for `brier`.
+
+    >>> round(spherical([0.5], [1]), 4)
+    0.2929
+    """
+    return _score(p, y, "spherical", per_event)
+
+
+def kl_divergence(p: ArrayLike, q: ArrayLike, *, per_event: bool = False) -> Floats | float:
+    """The mean of sum(p ln(p / q)): the log loss that believing `q` adds when `p` is true.
+
+    Both are (n,) chances of Yes or (n, K) rows, so one match with three outcomes is (1, 3).
+
+    >>> round(kl_divergence([[0.5, 0.3, 0.2]], [[0.4, 0.3, 0.3]]), 6)
+    0.030479
+    """
+    truth, belief = arguments.probabilities(p), arguments.probabilities(q, "q")
+    arguments.same_shape(p=truth, q=belief)
+    truth, belief = arguments.as_rows(truth), arguments.as_rows(belief)
+    fields = Fields.fixed(*truth.shape)
+    # A row that misses 1 by rounding could otherwise make the divergence negative.
+    truth, belief = (rows.ravel() / fields.spread(fields.sum(rows.ravel())) for rows in (truth, belief))
+    each = divergence(truth, belief, fields, "log_loss")
+    return each if per_event else float(each.mean())
+
+
+@dataclass(frozen=True)
+class ExpectedLogLoss(Record):
+    value: float
+    entropy: float
+    """What even the truth would score."""
+    kl_divergence: float
+
+
+def expected_log_loss(p: ArrayLike, q: ArrayLike) -> ExpectedLogLoss:
+    """The mean log loss that `q` expects when `p` is true: the entropy of `p`, plus `kl_divergence(p, q)`.
+
+    >>> loss = expected_log_loss([0.5], [0.8])
+    >>> round(loss.value, 4), round(loss.entropy, 4)  # -(ln 0.8 + ln 0.2) / 2, and ln 2
+    (0.9163, 0.6931)
+    """
+    excess, truth = float(kl_divergence(p, q)), arguments.as_rows(arguments.probabilities(p))
+    truth = truth / truth.sum(axis=1, keepdims=True)
+    entropy = float((truth * _surprise(np.where(truth > 0, truth, 1.0))).sum()) / len(truth)
+    return ExpectedLogLoss(entropy + excess, entropy, excess)
+
+
+def observed_scores(p: Floats, y: Ints | Bools, score: str) -> Floats:
+    """The scores of checked (n,) or (n, K) forecasts, without the work of scoring what did not happen."""
+    if score == "log_loss":
+        return _surprise(_given(p, y))
+    if p.ndim == 1 and score != "spherical":
+        return np.square(p - y)
+    p = arguments.as_rows(p)
+    if score == "rps" or (score == "brier" and p.shape[1] == 2):
+        return _observed_rps(p, y)
+    return _from_squares(_given(p, y), (p * p) @ np.ones(p.shape[1]), score)
+
+
+def possible_scores(p: Floats, fields: Fields, score: str) -> Floats:
+    """Flat: the event's score if that outcome wins."""
+    arguments.choice(score, SCORES, "score")
+    if score == "log_loss":
+        return _surprise(p)
+    if score == "rps" or (score == "brier" and fields.width == 2):
+        scores = np.empty(len(p))
+        for width, _, outcomes in fields.rectangles():
+            scores[outcomes] = _possible_rps(p[outcomes].reshape(-1, width)).ravel()
+        return scores
+    return _from_squares(p, fields.spread(fields.sum(p * p)), score)
+
+
+def event_scores(p: Floats, fields: Fields, winner: Ints, score: str) -> Floats:
+    """Each event's score, from flat probabilities."""
+    arguments.choice(score, SCORES, "score")
+    if fields.width:
+        return observed_scores(p.reshape(-1, fields.width), winner, score)
+    return possible_scores(p, fields, score).take(fields.starts + winner)
+
+
+def expectation(p: Floats, values: Floats, fields: Fields) -> Floats:
+    """Each event's mean of flat `values` when `p` is true. What cannot happen adds 0, even if infinite."""
+    return fields.sum(p * np.where(p == 0, 0, values))
+
+
+def divergence(p: Floats, q: Floats, fields: Fields, score: str) -> Floats:
+    """For each event, the expected score of `q` minus that of `p`, when `p` is true."""
+    with np.errstate(invalid="ignore"):
+        regret = possible_scores(q, fields, score) - possible_scores(p, fields, score)
+    return np.maximum(expectation(p, regret, fields), 0)
+
+
+def _score(p: ArrayLike, y: ArrayLike, score: str, per_event: bool) -> Floats | float:
+    blocks = arguments.forecast_blocks(p, y)
+    if per_event:
+        return np.concatenate([observed_scores(*block, score) for block in blocks])
+    total, count = 0.0, 0
+    for forecast, outcome in blocks:
+        if score == "log_loss":
+            total += _total_surprise(_given(forecast, outcome))
+        else:
+            total += float(observed_scores(forecast, outcome, score).sum())
+        count += len(outcome)
+    return total / count
+
+
+def _given(p: Floats, y: Ints | Bools) -> Floats:
+    """The probability given to what happened."""
+    if p.ndim == 1:
+        return np.abs((1 - y) - p)
+    return p.take(np.arange(0, p.size, p.shape[1]) + y)
+
+
+def _total_surprise(given: Floats) -> float:
+    """Logarithms are slow, so take one for each product of eight probabilities, unless that underflows."""
+    if len(given) % 8 == 0:
+        products = given.reshape(8, -1).prod(axis=0)
+        if products.min() > 1e-300:
+            given = products
+    return float(_surprise(given).sum())
+
+
+def _surprise(given: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return 0.0 - np.log(given)  # a plain minus would give -0.0 for a certainty
+
+
+def _from_squares(given: Floats, squares: Floats, score: str) -> Floats:
+    """The Brier or spherical score, from the winner's probability and the sum of all squared ones."""
+    if score == "spherical":
+        cosine: Floats = given / np.sqrt(squares)
+        return 1 - cosine
+    return (squares - given * given) + np.square(1 - given)
+
+
+def _observed_rps(p: Floats, y: Ints | Bools) -> Floats:
+    below = p[:, 0]
+    total: Floats = np.square(below - (y == 0))
+    for threshold in range(1, p.shape[1] - 1):
+        below = below + p[:, threshold]
+        total += np.square(below - (y <= threshold))
+    total /= p.shape[1] - 1
+    return total
+
+
+def _possible_rps(p: Floats) -> Floats:
+    """Thresholds under the winner cost their chance squared, and the rest cost its complement squared."""
+    thresholds = p.shape[1] - 1
+    below = list(accumulate(p.T[:-1]))  # much faster than np.cumsum along short rows
+    scores = np.zeros(p.shape)
+    for winner, cost in enumerate(accumulate(np.square(chance) for chance in below), start=1):
+        scores[:, winner] = cost
+    for place, cost in enumerate(accumulate(np.square(1 - chance) for chance in reversed(below))):
+        scores[:, thresholds - 1 - place] += cost
+    scores /= thresholds
+    return scores

@@ -1,0 +1,90 @@
+"""How large a favourite-longshot bias the slope test would catch."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.inference import Sample
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.tails import normal_quantile
+
+POWER = 0.8
+_EVENTS = 2000  # enough quantiles of a sample to stand for its mix of prices
+_TILTS = np.geomspace(0.001, 4, 50)
+
+
+@dataclass(frozen=True, eq=False)
+class PowerCurve:
+    """For each true logit slope above 1, the events like these that give the test 80% power."""
+
+    slopes: Floats
+    events: Floats
+
+    def events_needed(self, slope: float) -> float:
+        if not self.slopes[0] <= slope <= self.slopes[-1]:
+            return math.inf
+        return float(np.exp(np.interp(math.log(slope - 1), np.log(self.slopes - 1), np.log(self.events))))
+
+    def detectable(self, events: int) -> float:
+        """The smallest slope that this many events would catch; infinite if none would be."""
+        if events < self.events[-1]:
+            return math.inf
+        return 1 + float(np.exp(np.interp(-math.log(events), -np.log(self.events), np.log(self.slopes - 1))))
+
+
+def power_curve(sample: Sample, tested: Floats, *, level: float) -> PowerCurve | None:
+    """For the test of the flat values `tested`: the centred log prices, perhaps weighted by cluster.
+
+    None where every outcome of each event has the same price, so that no slope exists.
+    """
+    gaps = sample.centred(sample.log_p)
+    variances = sample.fields.sum(sample.possible * gaps * gaps)
+    count = min(len(variances), _EVENTS)
+    events = np.argsort(variances, kind="stable")[
+        ((np.arange(count) + 0.5) * (len(variances) / count)).astype(np.intp)
+    ]
+    if variances[events].sum() < 1e-12:
+        return None
+    fields, outcomes = sample.fields.take(events)
+    small, gaps = (
+        Sample(fields, sample.possible[outcomes], sample.winner[events], Clusters(count)),
+        gaps[outcomes],
+    )
+    cumulant, shift, _ = np.array([small.cumulants(gaps, tilt) for tilt in _TILTS]).T / count
+    # A sum whose mean is shift[j] lies, in signed-root units for each event, `from_fair[j]` from the prices
+    # and `from_true[i, j]` from true slope i. The critical value is where the two stand as the quantiles do.
+    from_fair = np.sqrt(2 * np.maximum(_TILTS * shift - cumulant, 1e-300))
+    divergence = (_TILTS - _TILTS[:, None]) * shift - cumulant + cumulant[:, None]
+    from_true = np.sqrt(2 * np.maximum(divergence, 0))
+    z_level, z_power = normal_quantile(1 - level / 2), normal_quantile(POWER)
+    first = 3  # the critical value of a smaller tilt lies below the grid
+    critical = np.array(
+        [
+            np.interp(0, (from_fair * z_power - from_true[i] * z_level)[: i + 1], from_fair[: i + 1])
+            for i in range(first, len(_TILTS))
+        ]
+    )
+    needed = (z_level / critical) ** 2
+    # The test gives away half a jump (see `Sample.test`), which takes a few more events to win back.
+    ranges = fields.reduce(np.maximum, gaps) - fields.reduce(np.minimum, gaps)
+    jump, variance = np.average(ranges, weights=variances[events]), variances[events].mean()
+    needed *= (1 + jump / 2 / ((z_level + z_power) * np.sqrt(needed * variance))) ** 2
+    return PowerCurve(1 + _TILTS[first:], needed * _cluster_cost(sample, tested, z_level, z_power))
+
+
+def _cluster_cost(sample: Sample, tested: Floats, z_level: float, z_power: float) -> float:
+    """How many times more events the test needs than it would if they were independent."""
+    if sample.clusters.codes is None:
+        return 1.0
+    gaps = sample.centred(sample.log_p)
+    weighted = sample.possible * tested
+    drifts, variances = sample.fields.sum(weighted * gaps), sample.fields.sum(weighted * tested)
+    effect = sample.clusters.design_effect(tested[sample.winners], variances)
+    weighting = float(variances.sum() * ((sample.possible * gaps) @ gaps) / drifts.sum() ** 2)
+    # A real bias moves a cluster's events together, and so passes in part for a design effect.
+    shares = sample.clusters.totals(drifts) / drifts.sum()
+    room = max(1 - z_level**2 * float(shares @ shares), 1e-3)
+    shift = (z_power + math.sqrt(z_power**2 + room * (z_level**2 - z_power**2))) / room
+    return effect * weighting * (shift / (z_level + z_power)) ** 2
