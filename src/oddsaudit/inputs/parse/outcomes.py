@@ -32,7 +32,7 @@ def yes_no(column: Column, labels: Sequence[str] = (), unpriced: Callable[[], Bo
     Two labels stand for Yes and No. One stands for Yes, and then every other result is No. In the rows
     that `unpriced` marks, an unknown word is no result: files have their own codes for a non-runner.
 
-    >>> from oddsaudit.inputs.opening import open_table
+    >>> from oddsaudit.inputs.tables.open_table import open_table
     >>> yes_no(open_table({"result": [" Won", "FALSE", "", "50-50"]}).column("result")).tolist()
     [0, 1, -1, -2]
     """
