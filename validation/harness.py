@@ -14,6 +14,9 @@ from oddsaudit.markets import Markets
 
 SIMULATION_ERROR = 0.001  # a rate misses its target if a rate right on it would rarely come out so far
 
+type Counts = tuple[int, int]
+"""Hits and trials."""
+
 
 @dataclass(frozen=True)
 class Target:
@@ -41,8 +44,8 @@ class Case:
     """By outcome. One without a target is only shown."""
     samples: int = 2000
 
-    def run(self, samples: int) -> dict[str, tuple[int, int]]:
-        """(hits, trials) for each outcome. The seed comes from the name, so nobody chooses it."""
+    def run(self, samples: int) -> dict[str, Counts]:
+        """By outcome. The seed comes from the name, so nobody chooses it."""
         outcomes = defaultdict(list)
         for rng in np.random.default_rng(zlib.crc32(f"{self.table}/{self.name}".encode())).spawn(samples):
             for name, happened in self.trial(rng).items():
@@ -50,6 +53,17 @@ class Case:
         if absent := set(self.targets) - set(outcomes):
             raise RuntimeError(f"{self.name} never measured {sorted(absent)}")
         return {name: (sum(hits), len(hits)) for name, hits in outcomes.items()}
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    samples: int
+    counts: dict[str, Counts]
+
+    @property
+    def missed(self) -> set[str]:
+        return {name for name, target in self.case.targets.items() if target.missed(*self.counts[name])}
 
 
 def evidence(markets: Markets) -> Evidence:

@@ -1,3 +1,4 @@
-"""Each module lists its `CASES`."""
+"""Every module here that lists `CASES` joins the study.
 
-PUBLISHED_ORDER = ("verdict", "tables", "coverage", "comparisons", "groups", "paths")
+Tables are published by their module's name, after those of the modules that set an `ORDER`.
+"""

@@ -163,6 +163,7 @@ def bettor(name: str, **kind: object) -> Case:
     return Case("Betting records", name, partial(record, **kind), {SKILL: rate, BEAT: rate, YIELD: COVERAGE})
 
 
+ORDER = 40
 CASES = [
     *(
         Case("Paired scores", name, partial(paired, make), {DIFFERENT: FALSE_ALARMS, DIFFERENCE: COVERAGE})

@@ -122,6 +122,7 @@ def null_ranges(name: str) -> Case:
     return Case("Fair markets inside their 95% null ranges", name, trial, targets)
 
 
+ORDER = 30
 CASES = [
     *(intervals(name, 1.0) for name in MARKETS),
     *(intervals(name, slope) for name in LARGE for slope in (0.8, 1.25)),

@@ -219,6 +219,7 @@ _COVERED = ("Score", "Excess", "Sharpness gap", "Miscalibration gap", "Gain", "M
 _COVERED += ("Standardised", "Standardised gap")
 _SLOPES = ("Score", "Expected", "Excess", "Gain", "Movement", "Standardised")
 
+ORDER = 50
 CASES = [
     *(
         Case(

@@ -108,6 +108,7 @@ def intervals(name: str, n: int, **options: Any) -> Case:
     return Case("Coverage of the intervals on fair price paths", name, trial, targets)
 
 
+ORDER = 60
 CASES = [
     fair("500 markets of 60 days", 500),
     fair("1,000 markets, 1-cent bounce and tick", 1000, **CENT_BOUNCE),

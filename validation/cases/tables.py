@@ -68,6 +68,7 @@ def priced(when: str, moment: Callable[..., np.ndarray], *expected: str) -> Case
     return fair(f"By-date markets priced {when}", partial(by_date, moment=moment), *expected)
 
 
+ORDER = 20
 CASES = [
     fair("200 questions on 20 rows each, by `symbol`", partial(repeats, column="symbol"), CLUSTERED),
     fair("300 ladders by `event_title`", partial(ladders, column="event_title", n=300), CLUSTERED),

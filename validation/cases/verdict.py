@@ -92,6 +92,7 @@ POLYMARKET, LADDERS, RACES = (
 LOPSIDED = "4,000 contracts, half of them in one cluster"
 MIDWAY = [("proportional", "power"), ("shin", "balanced_book")]
 
+ORDER = 10
 CASES = [
     *(fair(name, lambda rng, make=make: make(rng, 1.0)) for name, make in MARKETS.items()),
     *(fair(f"Polymarket-shaped mix in {n} groups", partial(polymarket, groups=n)) for n in (20, 100)),
