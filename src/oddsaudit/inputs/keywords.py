@@ -1,4 +1,4 @@
-"""The keywords of `read`: their spellings, and which of them go together."""
+"""The keywords of `read`: the names, pairs and sources that their values spell."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,29 +8,11 @@ from typing import Any
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.names import did_you_mean, flag, listed, shown
+from oddsaudit.options.table import Options as Options
+from oddsaudit.options.table import refuse_any as refuse_any
+from oddsaudit.options.values import Names as Names
 
-Names = str | Sequence[str]
-"""One name, several with commas between them, or a list."""
-Sources = str | Sequence[Names] | Mapping[str, Names]
-"""`[NAME=]COL[,COL...]`, a list of those, or a dict from NAME to columns."""
-PerSource = str | Sequence[str] | Mapping[str, str]
-"""`[NAME=]VALUE`, a list of those, or a dict from NAME to VALUE."""
-
-Options = Mapping[str, Any]
-"""The keywords that were given, in the order given."""
-IsColumn = Callable[[str], bool]
-
-_CONFLICTS = {
-    "scores": ("outcome", "labels", "event"),
-    "join": ("forecaster",),
-    "history": ("odds", "odds_format", "margin", "join", "forecaster", "source", "bet", "ordered", "trust"),
-}
-_NEEDS = {
-    "join": ("on",),
-    "forecaster": ("on",),
-    "on": ("join", "forecaster"),
-    "aliases": ("join",),
-}
+type IsColumn = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
@@ -45,15 +27,6 @@ class Spec:
     def __str__(self) -> str:
         columns = ",".join(self.columns)
         return columns if self.name == self.columns[0] else f"{self.name}={columns}"
-
-
-def check_together(options: Options) -> None:
-    for option, others in _CONFLICTS.items():
-        if option in options:
-            refuse_any(options, others, f"cannot be used with {flag(option)}")
-    for option, others in _NEEDS.items():
-        if option in options and not options.keys() & set(others):
-            raise InputError(f"{flag(option)} needs {' or '.join(map(flag, others))}.", option=others[0])
 
 
 @contextmanager
@@ -71,12 +44,6 @@ def explaining_lists(options: Options) -> Iterator[None]:
                 )
                 raise InputError(f"{error} {advice}", option=error.option) from None
         raise
-
-
-def refuse_any(options: Options, unwanted: Iterable[str], why: str) -> None:
-    for option in unwanted:
-        if option in options:
-            raise InputError(f"{flag(option)} {why}. Leave it out.", option=option)
 
 
 def names(options: Options, option: str, is_column: IsColumn = lambda _: False) -> list[str]:

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from oddsaudit.options.table import flag as flag
+
 MISSING = frozenset({"", "-", "--", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "null"})
 """What people and programs write for no value, in lower case."""
 
@@ -86,7 +88,3 @@ def nearest(name: str, names: Iterable[str], most: int = 1, cutoff: float = 0.6)
 
 def did_you_mean(name: str, names: Iterable[str]) -> str:
     return "".join(f" Did you mean {shown(near)}?" for near in nearest(name, names))
-
-
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")

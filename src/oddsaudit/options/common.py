@@ -1,0 +1,41 @@
+"""Options that several commands share, and the groups of the form."""
+
+from oddsaudit.options.table import Field, Option
+from oddsaudit.options.values import DecimalMark, MarginMethod, OddsFormat, choices
+
+LAYOUT, PRICES, RESULTS, VIEW = "layout", "prices", "results", "view"
+"""Groups that have their own place on the page."""
+FURTHER = SHAPE, CELLS, SECOND_FILE, ANALYSIS = (
+    "Shape of the table",
+    "How cells are written",
+    "A model in a second file",
+    "Analysis",
+)
+"""Groups that are shown under their titles, among the further options."""
+
+AUTOMATIC = "automatic"
+DEFAULT_MARGIN: MarginMethod = "power"
+FORMATS_HELP = "decimal, fractional, american, hongkong, malay or indonesian."
+
+FORMAT_FIELD = Field(CELLS, "Odds format", "choice", empty=AUTOMATIC, choices=choices(OddsFormat))
+UNIT_FIELD = Field(CELLS, "Price unit", "choice", empty=AUTOMATIC, choices=["percent"])
+MARGIN_FIELD = Field(
+    VIEW,
+    "Margin method",
+    "choice",
+    "How odds become chances.",
+    empty=DEFAULT_MARGIN,
+    choices=choices(MarginMethod),
+)
+
+SHEET = Option("NAME|all", "A workbook's sheet.")
+DECIMAL = Option(
+    "point|comma",
+    "The decimal mark, where 1,234 reads both ways.",
+    Field(CELLS, "Decimal mark", "choice", empty=AUTOMATIC, choices=choices(DecimalMark)),
+)
+FEE = Option(
+    "FEE",
+    "2% commission, kalshi, or polymarket:RATE.",
+    Field(ANALYSIS, "Fee", hint="2% on winnings, kalshi or polymarket:RATE.", empty="none"),
+)

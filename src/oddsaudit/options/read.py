@@ -1,0 +1,278 @@
+"""The options of `read`, which every command that reads prices takes."""
+
+from collections.abc import Mapping
+from typing import Annotated, TypedDict
+
+from oddsaudit.options.common import (
+    AUTOMATIC,
+    CELLS,
+    DECIMAL,
+    FORMAT_FIELD,
+    FORMATS_HELP,
+    LAYOUT,
+    MARGIN_FIELD,
+    RESULTS,
+    SECOND_FILE,
+    SHAPE,
+    SHEET,
+    UNIT_FIELD,
+    VIEW,
+)
+from oddsaudit.options.table import Field, Option
+from oddsaudit.options.values import (
+    Data,
+    DateOrder,
+    DecimalMark,
+    Engine,
+    MarginMethod,
+    Names,
+    PerSource,
+    Sources,
+    choices,
+)
+
+
+class PriceOptions(TypedDict, total=False):
+    """Which columns hold the prices and the result, and how they are written."""
+
+    prob: Annotated[
+        Sources | None,
+        Option(
+            "[NAME=]COLS",
+            "Probabilities: one column for yes/no, or one for each outcome. Repeatable.",
+            many=True,
+        ),
+    ]
+    odds: Annotated[
+        Sources | None,
+        Option("[NAME=]COLS", "Odds, likewise. Give market sources earliest first.", many=True),
+    ]
+    model: Annotated[
+        Names | None,
+        Option(
+            "NAME",
+            "A source that is a forecast under test, not a market.",
+            Field(SHAPE, "Models", hint="Sources that are forecasts under test."),
+            many=True,
+        ),
+    ]
+    outcome: Annotated[
+        str | None, Option("COL", "The result.", Field(RESULTS, "Result", "column", "What happened."))
+    ]
+    labels: Annotated[
+        Names | None,
+        Option(
+            "H,D,A",
+            "The result that goes with each price column.",
+            Field(
+                SHAPE,
+                "Result labels",
+                hint="How the result names each price column, such as H,D,A.",
+                empty=AUTOMATIC,
+            ),
+        ),
+    ]
+    scores: Annotated[
+        Names | None,
+        Option(
+            "COL,COL",
+            "Two scores, in place of --outcome.",
+            Field(RESULTS, "Scores", "columns", "Two columns, in place of a result."),
+            excludes=["outcome", "labels", "event"],
+        ),
+    ]
+    ordered: Annotated[
+        bool | None,
+        Option(
+            "",
+            "Whether the outcomes have an order, for RPS.",
+            Field(SHAPE, "The outcomes have an order", "flag"),
+            parse=bool,
+            opposite="--unordered",
+        ),
+    ]
+    unit: Annotated[
+        PerSource | None, Option("[NAME=]percent", "Probabilities run from 0 to 100.", UNIT_FIELD, many=True)
+    ]
+    odds_format: Annotated[PerSource | None, Option("[NAME=]FORMAT", FORMATS_HELP, FORMAT_FIELD, many=True)]
+    margin: Annotated[
+        MarginMethod | None,
+        Option(
+            "METHOD",
+            "power (default), proportional, additive, shin, odds_ratio, balanced_book, jensen_shannon.",
+            MARGIN_FIELD,
+        ),
+    ]
+    source: Annotated[
+        Names | None,
+        Option(
+            "NAME",
+            "A known layout's source, such as bet365_close. Repeatable.",
+            Field(
+                LAYOUT,
+                "Sources in the file",
+                "checks",
+                "With none ticked, it takes the usual ones, such as Pinnacle.",
+            ),
+            many=True,
+        ),
+    ]
+    bet: Annotated[
+        str | None,
+        Option(
+            "1x2|over_under",
+            "The market of a Football-Data file.",
+            Field(LAYOUT, "Bet", "choice", empty="1x2", choices=["over_under"]),
+        ),
+    ]
+
+
+class EventOptions(TypedDict, total=False):
+    """How rows make events, and what is known of each event."""
+
+    event: Annotated[
+        Names | None,
+        Option(
+            "COLS",
+            "Rows with one value are all the outcomes of one event.",
+            Field(SHAPE, "Event", "columns", "Where each row is one runner of a race."),
+            many=True,
+        ),
+    ]
+    cluster: Annotated[
+        Names | None,
+        Option(
+            "COLS",
+            "Rows with one value may depend on each other.",
+            Field(RESULTS, "Cluster", "columns", "Rows that share it may be linked.", empty=AUTOMATIC),
+            many=True,
+        ),
+    ]
+    forecaster: Annotated[
+        str | None,
+        Option(
+            "COL",
+            "In a long table, the source's name.",
+            Field(SHAPE, "Forecaster", "column", "Where each row names its source."),
+            needs=["on"],
+        ),
+    ]
+    join: Annotated[
+        Data,
+        Option(
+            "PATH",
+            "A second table, with your model.",
+            Field(SECOND_FILE, "Model file", "file", "Add its columns under Prices and forecasts."),
+            needs=["on"],
+            excludes=["forecaster"],
+        ),
+    ]
+    on: Annotated[
+        Names | Mapping[str, str] | None,
+        Option(
+            "COLS",
+            "What identifies a question. For --join, COL or LEFT=RIGHT.",
+            Field(
+                SECOND_FILE,
+                "Match on",
+                hint="The columns that identify a question, such as Date,HomeTeam=home.",
+            ),
+            many=True,
+            needs=["join", "forecaster"],
+        ),
+    ]
+    aliases: Annotated[
+        Data,
+        Option(
+            "FILE",
+            "For --join, two columns: a name, and what it means.",
+            Field(SECOND_FILE, "Other names", "file", "Two columns of names for one team."),
+            needs=["join"],
+        ),
+    ]
+    time: Annotated[
+        str | None,
+        Option(
+            "COL", "The date.", Field(RESULTS, "Date", "column", "For trends and backtests.", empty=AUTOMATIC)
+        ),
+    ]
+    by: Annotated[
+        Names | None,
+        Option(
+            "COL",
+            "A column to group by. Repeatable.",
+            Field(VIEW, "Group by", "columns", "Compare leagues, topics or years."),
+            many=True,
+        ),
+    ]
+    closed: Annotated[
+        str | None,
+        Option("COL", "When the market closed.", Field(SHAPE, "Actual close", "column", empty=AUTOMATIC)),
+    ]
+    scheduled: Annotated[
+        str | None,
+        Option("COL", "When it was due to end.", Field(SHAPE, "Scheduled end", "column", empty=AUTOMATIC)),
+    ]
+
+
+class HistoryOptions(TypedDict, total=False):
+    """Prices over time. The form has none of these, because the browser has no DuckDB."""
+
+    history: Annotated[
+        Data,
+        Option(
+            "PATH",
+            "Prices over time, whose columns --market, --time and --prob name.",
+            many=True,
+            excludes=[
+                "odds",
+                "odds_format",
+                "margin",
+                "join",
+                "forecaster",
+                "source",
+                "bet",
+                "ordered",
+                "trust",
+            ],
+        ),
+    ]
+    market: Annotated[str | None, Option("COL", "The market's id, in both tables.")]
+    horizon: Annotated[Names | None, Option("1d,7d", "How long before the end to take prices.", many=True)]
+    max_age: Annotated[str | None, Option("6h", "The oldest price to accept at a horizon.")]
+    candle: Annotated[
+        str | None, Option("1h", "The length of the history's candles; 0 if stamped at the end.")
+    ]
+    volume: Annotated[str | None, Option("COL", "What each row of the history traded.")]
+    min_volume: Annotated[float | None, Option("N", "The least traded by the time of a price.", parse=float)]
+    engine: Annotated[Engine | None, Option("duckdb|spark", "What reduces the history.")]
+    master: Annotated[str | None, Option("URL", "The Spark master.")]
+
+
+class FileOptions(TypedDict, total=False):
+    """What settles a file that reads two ways."""
+
+    sheet: Annotated[str | None, SHEET]
+    decimal: Annotated[DecimalMark | None, DECIMAL]
+    date_order: Annotated[
+        DateOrder | None,
+        Option(
+            "dmy|mdy",
+            "The order, where 03/04/2023 reads both ways.",
+            Field(CELLS, "Date order", "choice", empty=AUTOMATIC, choices=choices(DateOrder)),
+        ),
+    ]
+    trust: Annotated[
+        bool,
+        Option(
+            "",
+            "Skip the checks for swapped columns and the like.",
+            Field(CELLS, "Skip the checks for swapped columns", "flag"),
+            parse=bool,
+            default=False,
+        ),
+    ]
+
+
+class ReadOptions(PriceOptions, EventOptions, HistoryOptions, FileOptions):
+    pass
