@@ -1,39 +1,36 @@
-"""The Python door: `audit`, and its result with every way to show or save it."""
+"""The Python door: `audit`, and its result."""
 
-import json
+__lazy_modules__ = ["oddsaudit.report.audit_page"]
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from oddsaudit import files
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.study import Study, study
 from oddsaudit.errors import InputError
 from oddsaudit.markets import Markets
 from oddsaudit.records import to_frame
+from oddsaudit.report.audit_page import audit_page
 from oddsaudit.report.terminal import summary
+from oddsaudit.result import Result
 from oddsaudit.stats.arrays import Seed
 
 if TYPE_CHECKING:
-    from oddsaudit.report.chart import Chart
-    from oddsaudit.report.table import Table
+    from oddsaudit.report.outline import Page
 
 
 @dataclass(frozen=True, repr=False)
-class Audit(Study):
+class Audit(Result, Study):
     """The result of `audit`. Printing it gives the terminal summary."""
 
-    def __str__(self) -> str:
+    def _text(self) -> str:
         return summary(self)
 
-    __repr__ = __str__
-
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), allow_nan=False)
+    def page(self) -> Page:
+        return audit_page(self)
 
     def to_frame(self, backend: str | None = None) -> Any:
         """One row for each source and score. The other tables have their own `to_frame`."""
@@ -43,35 +40,6 @@ class Audit(Study):
             for kind, score in source.scores.items()
         )
         return to_frame(rows, backend)
-
-    def to_html(self) -> str:
-        """The report: one page that opens offline."""
-        from oddsaudit.report.html import render
-
-        return render(self)
-
-    @cached_property
-    def charts(self) -> dict[str, Chart]:
-        """The report's charts by name. Each shows in Jupyter, and saves as PNG, SVG or PDF."""
-        from oddsaudit.report.document import charts
-
-        return charts(self)
-
-    @cached_property
-    def tables(self) -> dict[str, Table]:
-        """The report's tables by name. Each saves as CSV, Markdown or LaTeX."""
-        from oddsaudit.report.document import tables
-
-        return tables(self)
-
-    def save(self, path: files.PathLike) -> Path:
-        """Write the report (.html) or the results (.json). The file is replaced whole or not at all."""
-        render = {".html": self.to_html, ".htm": self.to_html, ".json": self.to_json}.get(
-            Path(path).suffix.lower()
-        )
-        if render is None:
-            raise InputError(f"Cannot tell the format of {path}. End its name in .html or .json.")
-        return files.write(path, render(), inputs=self.input.files)
 
 
 def audit(

@@ -56,14 +56,14 @@ def draw_everything(page):
 
 @pytest.mark.parametrize("name", ["leagues", "history", "biased odds", "one event", "one price", "certain"])
 def test_every_chart_is_drawn_and_fits_a_phone(visit, name):
-    page = visit(html.render(study(name)), width=360)
+    page = visit(html.render(study(name).page()), width=360)
     draw_everything(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_real_data(visit, data):
     result = oa.audit(oa.read(data / "polymarket" / "politics.csv"))
-    page = visit(html.render(result))
+    page = visit(html.render(result.page()))
     draw_everything(page)
     assert page.inner_text("h1") == result.verdict.headline
     assert "0.0818" in page.inner_text("#accuracy .answer")
@@ -72,7 +72,7 @@ def test_real_data(visit, data):
 
 
 def test_hostile_names_stay_text(visit):
-    page = visit(html.render(study("hostile")), width=360)
+    page = visit(html.render(study("hostile").page()), width=360)
     draw_everything(page)
     assert page.locator("#calibration button").all_inner_texts() == list(HOSTILE[:2])
     chart = page.locator("#groups .plot").first
@@ -87,7 +87,7 @@ def test_hostile_names_stay_text(visit):
 
 
 def test_choosing_a_source_by_keyboard_shows_it_in_every_section(visit):
-    page = visit(html.render(study("model")))
+    page = visit(html.render(study("model").page()))
     assert not page.is_visible("#chart-luck-model")
     page.locator("#calibration").get_by_role("button", name="model").press("Enter")
     settle(page)
@@ -96,7 +96,7 @@ def test_choosing_a_source_by_keyboard_shows_it_in_every_section(visit):
 
 
 def test_charts_follow_the_width_dark_mode_and_print(visit):
-    page = visit(html.render(study("races")))
+    page = visit(html.render(study("races").page()))
     settle(page)
     page.set_viewport_size({"width": 400, "height": 800})
     settle(page)
@@ -115,7 +115,7 @@ def test_charts_follow_the_width_dark_mode_and_print(visit):
 
 
 def test_it_works_in_a_sandboxed_frame_that_allows_only_its_hashes(visit):
-    report = escape(html.render(study("races")))
+    report = escape(html.render(study("races").page()))
     allowed = "; ".join(f"{name} {' '.join(sources)}" for name, sources in html.hashes(vega.script()).items())
     page = visit(
         f'<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" '

@@ -7,7 +7,6 @@ import vl_convert
 
 from oddsaudit import InputError
 from oddsaudit.records import Estimate
-from oddsaudit.report import document
 from oddsaudit.report.formats import GAP
 from oddsaudit.report.plots import MOST_LABELS, intervals
 from oddsaudit.report.table import Column, Table
@@ -28,7 +27,7 @@ def texts(svg):
 
 def test_a_chart_holds_the_numbers_of_the_study():
     result = study("biased odds")
-    charts, source = document.charts(result), result.sources["odds"]
+    charts, source = result.charts, result.sources["odds"]
     drawn = [row for row in charts["returns-odds"].spec["data"]["values"] if row["series"] == "After fees"]
     bands = [band.return_after_fees for band in source.longshots.bands if band.n]
     for end in ("value", "low", "high"):
@@ -58,12 +57,7 @@ def test_rows_keep_their_order_where_some_have_no_interval():
 
 @pytest.mark.parametrize(("name", "start"), [("c.png", b"\x89PNG"), ("c.svg", b"<svg"), ("c.pdf", b"%PDF")])
 def test_save(tmp_path, name, start):
-    assert (
-        document.charts(study("races"))["reliability-price"]
-        .save(tmp_path / name)
-        .read_bytes()
-        .startswith(start)
-    )
+    assert study("races").charts["reliability-price"].save(tmp_path / name).read_bytes().startswith(start)
 
 
 def test_an_unknown_format_is_refused(tmp_path):
@@ -72,22 +66,18 @@ def test_an_unknown_format_is_refused(tmp_path):
 
 
 def test_a_chart_on_its_own_says_whose_it_is_and_that_it_is_simulated():
-    bundle = document.charts(study("races"))["luck-price"]._repr_mimebundle_()
+    bundle = study("races").charts["luck-price"]._repr_mimebundle_()
     assert any("price" in text and "Simulated data" in text for text in texts(bundle["image/svg+xml"]))
 
 
 def test_every_kind_of_chart_compiles_under_the_version_that_notebooks_draw():
-    charts = {
-        chart.title: chart
-        for name in ("leagues", "history")
-        for chart in document.charts(study(name)).values()
-    }
+    charts = {chart.title: chart for name in ("leagues", "history") for chart in study(name).charts.values()}
     for chart in charts.values():
         assert vl_convert.vegalite_to_vega(chart.spec, vl_version="5.21")["marks"]
 
 
 def test_users_text_is_only_in_the_data_and_the_title():
-    charts = document.charts(study("hostile"))
+    charts = study("hostile").charts
     for chart in charts.values():
         rest = json.dumps({key: part for key, part in chart.spec.items() if key not in ("data", "title")})
         assert not any(word in rest for word in ("hacked", "datum.x", "__proto__", "constructor", "SUM"))

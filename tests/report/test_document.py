@@ -16,7 +16,7 @@ from tests.report.studies import MARKETS, crowded, study
 
 
 def panels(result, name):
-    return next(section.panels for section in document.sections(result) if section.name == name)
+    return next(section.panels for section in document.sections(result.page()) if section.name == name)
 
 
 def answer(result, name, label=None):
@@ -38,7 +38,7 @@ def answer(result, name, label=None):
     ],
 )
 def test_there_is_a_section_for_each_question_that_the_data_answer(name, present, absent):
-    sections = {section.name for section in document.sections(study(name))}
+    sections = {section.name for section in document.sections(study(name).page())}
     assert present <= sections
     assert not absent & sections
 
@@ -48,7 +48,7 @@ def test_every_panel_answers_in_words_and_claims_only_what_a_finding_does(name):
     result = study(name)
     standing = {finding.claim for finding in result.findings if finding.significant}
     fallen = {finding.claim for finding in result.findings} - standing
-    for panel in (panel for section in document.sections(result) for panel in section.panels.values()):
+    for panel in (panel for section in document.sections(result.page()) for panel in section.panels.values()):
         text = " ".join(map(str, panel.answer))
         assert text
         assert not re.search(r"\b(nan|inf)\b", text)
@@ -84,7 +84,7 @@ def test_caveats_go_with_what_they_concern():
     result = study("history")
     reason = result.sources["1d"].no_verdict
     assert panels(result, "calibration")["1d"].caveats == [reason]
-    assert reason in document.charts(result)["reliability-1d"].context
+    assert reason in result.charts["reliability-1d"].context
     assert reason in opening(result).reason + " ".join(opening(result).caveats)
     hindsight = panels(study("leagues"), "backtests")["price_close at price"]
     assert "Hindsight" in hindsight.caveats[0]
@@ -96,15 +96,15 @@ def test_names_are_safe_and_distinct_as_file_names():
     sources = tuple(
         replace(s, name=name) for s, name in zip(markets.sources, ["A/b", "a b", "a-b-2"], strict=True)
     )
-    names = list(document.tables(oa.audit(replace(markets, sources=sources), n_resamples=100)))
+    names = list(oa.audit(replace(markets, sources=sources), n_resamples=100).tables)
     assert sum(name.startswith("bands") for name in names) == 3
-    for name in (*names, *document.tables(study("hostile")), *document.charts(study("hostile"))):
+    for name in (*names, *study("hostile").tables, *study("hostile").charts):
         assert re.fullmatch(r"[a-z][a-z0-9_-]{1,70}", name)
 
 
 def test_tables_keep_every_row():
     result = oa.audit(crowded(1, 300, 3000), n_resamples=100)
-    rows = document.tables(result)["groups-group"].to_records()
+    rows = result.tables["groups-group"].to_records()
     (source,) = result.sources
     expected = {
         name: group[source].scores["brier"].value for name, group in result.groups.scores["group"].items()
@@ -114,12 +114,12 @@ def test_tables_keep_every_row():
 
 def test_a_chart_with_nothing_to_draw_is_left_out():
     under_the_floor = oa.audit(contracts([0.001] * 30), n_resamples=100)
-    assert "returns-price" in document.tables(under_the_floor)
-    assert "returns-price" not in document.charts(under_the_floor)
+    assert "returns-price" in under_the_floor.tables
+    assert "returns-price" not in under_the_floor.charts
 
 
 def test_unmatched_names_are_listed():
     result = study("races")
     origin = replace(result.input, unmatched=(Unmatched("team", "Man Utd", 38, ("Manchester United",)),))
-    (row,) = document.tables(replace(result, input=origin))["unmatched"].to_records()
+    (row,) = replace(result, input=origin).tables["unmatched"].to_records()
     assert list(row.values()) == ["Man Utd", "team", 38, "Manchester United"]

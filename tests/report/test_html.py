@@ -30,7 +30,7 @@ class Page(HTMLParser):
 
 @pytest.mark.parametrize("name", MARKETS)
 def test_the_only_code_is_the_code_with_the_published_hashes(name):
-    page, found = Page(html.render(study(name), script="let vega;")), {}
+    page, found = Page(html.render(study(name).page(), script="let vega;")), {}
     for kind, block in page.blocks:
         if kind == "application/json":
             json.loads(block, parse_constant=pytest.fail)
@@ -47,7 +47,7 @@ def test_the_only_code_is_the_code_with_the_published_hashes(name):
 
 
 def test_users_text_stays_text():
-    page = Page(html.render(study("hostile"), script="").encode().decode())
+    page = Page(html.render(study("hostile").page(), script="").encode().decode())
     assert all(name in page.text for name in HOSTILE if name.isprintable())
     assert "\x1b" not in page.text
 
@@ -55,7 +55,7 @@ def test_users_text_stays_text():
 @pytest.mark.parametrize("name_length", [8, 400])
 def test_fifty_sources_and_a_thousand_groups_fit_in_3_mb_and_the_page_says_what_it_omits(name_length):
     page = html.render(
-        oa.audit(crowded(50 if name_length < 10 else 14, 1000, 3000, name_length), n_resamples=100)
+        oa.audit(crowded(50 if name_length < 10 else 14, 1000, 3000, name_length), n_resamples=100).page()
     )
     assert len(page.encode()) < 3_000_000
     assert re.search(r"Only \d+ of \d+ are shown", page)

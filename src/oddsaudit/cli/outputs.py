@@ -1,4 +1,4 @@
-"""The files that `audit` writes. None may replace an input, or another output."""
+"""The files that a command writes. None may replace an input, or another output."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from oddsaudit import files, progress
 from oddsaudit.errors import InputError
 
 if TYPE_CHECKING:
-    from oddsaudit.api import Audit
+    from oddsaudit.result import Result
 
 _FORMATS = {"table": ("csv", "md", "tex"), "chart": ("svg", "png", "pdf")}
 
@@ -53,7 +53,7 @@ class Outputs:
             files.check_output(path, inputs)
         _check_distinct([*documents, *set(filter(None, map(self._path, ("tables", "charts"))))])
 
-    def write(self, result: Audit) -> list[str]:
+    def write(self, result: Result) -> list[str]:
         """Write everything, and say what was written."""
         documents = {"json": result.to_json, "html": result.to_html}
         planned = [(path, documents[name]) for name in documents if (path := self._path(name))]
@@ -72,7 +72,7 @@ class Outputs:
         folders = [f"{len(pairs)} {kind}s in {self._path(f'{kind}s')}" for kind, pairs in exhibits.items()]
         return [str(path) for path, _ in planned] + folders
 
-    def _exhibits(self, kind: str, result: Audit) -> Iterator[tuple[Path, Any]]:
+    def _exhibits(self, kind: str, result: Result) -> Iterator[tuple[Path, Any]]:
         exhibits: Mapping[str, Any] = getattr(result, f"{kind}s")
         folder, form = self._path(f"{kind}s") or Path(), getattr(self, f"{kind}_format") or _FORMATS[kind][0]
         used: set[str] = set()

@@ -1,45 +1,22 @@
-"""The report's sections in order, and their charts and tables by name."""
+"""A page's sections once built, and their charts and tables by name."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
 
-from oddsaudit.analyses.study import Study
+from oddsaudit.markets import Provenance
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.exhibit import Exhibit
-from oddsaudit.report.outline import Panel, Section
-from oddsaudit.report.sections import (
-    accuracy,
-    backtests,
-    calibration,
-    comparisons,
-    findings,
-    groups,
-    horizons,
-    information,
-    learning,
-    longshots,
-    luck,
-    margins,
-    power,
-    provenance,
-    revisions,
-    trends,
-)
+from oddsaudit.report.outline import Page, Panel, Section
 from oddsaudit.report.table import Table
 
 _LONG = 25  # rows, past which a table is folded away
-_ORDER = (
-    *(calibration, longshots, margins, accuracy, luck),
-    *(horizons, revisions, comparisons, information, backtests, groups, learning, trends),
-    *(power, findings, provenance),
-)
 
 
-def sections(study: Study, *, most_panels: int | None = None) -> list[Section]:
+def sections(page: Page, *, most_panels: int | None = None) -> list[Section]:
     """A section for each question that the data can answer."""
-    stamp = _Stamp(study)
+    stamp = _Stamp(page.input)
     return [
         Section(
             question.name,
@@ -47,23 +24,23 @@ def sections(study: Study, *, most_panels: int | None = None) -> list[Section]:
             {label: stamp.panel(build(), label) for label, build in shown},
             left_out=len(question.panels) - len(shown),
         )
-        for question in (module.question(study) for module in _ORDER)
+        for question in page.questions
         if (shown := list(islice(question.panels.items(), most_panels)))
     ]
 
 
-def charts(study: Study) -> dict[str, Chart]:
-    """Every chart, for every source. The names are safe as file names."""
-    return {chart.name: chart for chart in _exhibits(study) if isinstance(chart, Chart)}
+def charts(page: Page) -> dict[str, Chart]:
+    """Every chart, of every panel. The names are safe as file names."""
+    return {chart.name: chart for chart in _exhibits(page) if isinstance(chart, Chart)}
 
 
-def tables(study: Study) -> dict[str, Table]:
+def tables(page: Page) -> dict[str, Table]:
     """Every table, with all its rows. The names are safe as file names."""
-    return {table.name: table for table in _exhibits(study) if isinstance(table, Table)}
+    return {table.name: table for table in _exhibits(page) if isinstance(table, Table)}
 
 
-def _exhibits(study: Study) -> Iterator[Exhibit]:
-    for section in sections(study):
+def _exhibits(page: Page) -> Iterator[Exhibit]:
+    for section in sections(page):
         for panel in section.panels.values():
             yield from panel.exhibits()
 
@@ -71,8 +48,8 @@ def _exhibits(study: Study) -> Iterator[Exhibit]:
 class _Stamp:
     """Gives each exhibit a name of its own, and what it needs to stand alone. Drops what is empty."""
 
-    def __init__(self, study: Study) -> None:
-        self._input = study.input
+    def __init__(self, origin: Provenance) -> None:
+        self._input = origin
         self._taken: set[tuple[type, str]] = set()
 
     def panel(self, panel: Panel, label: str) -> Panel:

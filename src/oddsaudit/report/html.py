@@ -5,11 +5,9 @@ import hashlib
 from collections.abc import Iterable
 
 from oddsaudit import __version__, progress
-from oddsaudit.analyses.study import Study
 from oddsaudit.errors import InputError
 from oddsaudit.report import document, theme, vega
-from oddsaudit.report.command import command
-from oddsaudit.report.sections.headline import opening
+from oddsaudit.report.outline import Page
 from oddsaudit.report.templates import asset, template
 
 MAX_BYTES = 3_000_000
@@ -17,7 +15,7 @@ MAX_BYTES = 3_000_000
 _LIMITS = ((12, 120), (6, 60), (4, 40), (2, 30), (1, 12))
 
 
-def render(study: Study, *, script: str | None = None) -> str:
+def render(page: Page, *, script: str | None = None) -> str:
     """The whole page, under 3 MB. `script` is the bundle that `vega.script()` gives, where that cannot run.
 
     Every report has the same style sheet and scripts, and its numbers in JSON blocks: see `hashes`.
@@ -31,15 +29,13 @@ def render(study: Study, *, script: str | None = None) -> str:
         "scripts": _scripts(script),
         "config": theme.CONFIG,
         "version": __version__,
-        "opening": opening(study),
-        "only_source": next(iter(study.sources)) if len(study.sources) == 1 else None,
-        "command": command(study),
+        "page": page,
     }
     for panels, rows in _LIMITS:
-        sections = document.sections(study, most_panels=panels)
-        page = template("report.html").render(fixed, sections=sections, most_rows=rows)
-        if len(page.encode()) < MAX_BYTES:
-            return page
+        sections = document.sections(page, most_panels=panels)
+        text = template("report.html").render(fixed, sections=sections, most_rows=rows)
+        if len(text.encode()) < MAX_BYTES:
+            return text
     raise InputError("These results do not fit in a report of 3 MB. Use shorter names, or save them as JSON.")
 
 

@@ -1,10 +1,13 @@
-"""The parts of the report. A section asks one question, and has a panel for each source, pair or grouping."""
+"""The parts of a report. A section asks one question, and has a panel for each source, pair or grouping."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Literal
 
+from oddsaudit.markets import Provenance
 from oddsaudit.report.chart import Chart
+from oddsaudit.report.command import Command
 from oddsaudit.report.exhibit import Exhibit
 from oddsaudit.report.table import Table
 
@@ -56,6 +59,40 @@ class Section:
     question: str
     panels: Mapping[str, Panel]
     left_out: int
+
+
+Tone = Literal["found", "unproven", "undecided"]
+TONES: Mapping[bool | None, Tone] = {True: "found", False: "unproven", None: "undecided"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening:
+    """The top of a page: the answer in plain words."""
+
+    subject: str
+    """What was examined."""
+    tone: Tone
+    headline: str
+    reason: str
+    money: str | None = None
+    caveats: Sequence[str] = ()
+    facts: Mapping[str, str] = field(default_factory=dict)
+    findings: Sequence[Statement] = ()
+    more: str = ""
+    """The words of a link to the section named "findings"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    """The outline of any result's report. A question without panels is left out."""
+
+    opening: Opening
+    questions: Sequence[Question]
+    command: Command
+    """It closes the last section."""
+    input: Provenance
+    only_label: str | None = None
+    """A panel's label that needs no heading, as the page speaks of nothing else."""
 
 
 def each[T](items: Iterable[tuple[str, T]], build: Callable[[T], Panel]) -> dict[str, Callable[[], Panel]]:

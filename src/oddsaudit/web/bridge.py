@@ -43,7 +43,7 @@ class Bridge:
         example = bookmaker(200)
         with chdir(self.folder):
             Path(example.file).write_text(example.text)
-            html.render(api.audit(read(example.file, **example.options), n_resamples=100), script="")
+            html.render(api.audit(read(example.file, **example.options), n_resamples=100).page(), script="")
         self.forget()
 
     def answer(self, request: str, on_step: progress.Listener) -> str:
@@ -89,7 +89,7 @@ class Bridge:
         markets = self._last_read[key]
         markets = replace(markets, provenance=replace(markets.provenance, simulated=simulated))
         result = api.audit(markets, **settings)
-        page = html.render(result, script=self.script)
+        page = html.render(result.page(), script=self.script)
         return {"html": page, "json": result.to_json(), "verdict": result.verdict.text}
 
     def _calculate(self, values: form.Values) -> Reply:

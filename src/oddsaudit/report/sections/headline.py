@@ -1,6 +1,6 @@
 """The top of the report: the verdict, and the few findings that matter."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePath
 
 from oddsaudit.analyses.findings import Finding
@@ -8,24 +8,8 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES, listed
 from oddsaudit.report.formats import COUNT, PVALUE, SCORE, SHARE, capital, clipped
 from oddsaudit.report.highlights import highlights
-from oddsaudit.report.outline import Statement
+from oddsaudit.report.outline import TONES, Opening, Statement
 from oddsaudit.report.sections.common import caveats, ranked, statement
-
-_TONES = {True: "inefficient", False: "unproven", None: "undecided"}
-
-
-@dataclass(frozen=True)
-class Opening:
-    subject: str
-    simulated: bool
-    tone: str
-    headline: str
-    reason: str
-    money: str | None
-    caveats: list[str]
-    facts: dict[str, str]
-    findings: list[Statement]
-    more: str
 
 
 def opening(study: Study) -> Opening:
@@ -34,8 +18,7 @@ def opening(study: Study) -> Opening:
     shown, unshown = highlights(study)
     return Opening(
         subject=_subject(study),
-        simulated=study.input.simulated,
-        tone=_TONES[verdict.inefficient],
+        tone=TONES[verdict.inefficient],
         headline=verdict.headline,
         reason=verdict.text.removeprefix(verdict.headline).strip(),
         money=verdict.money,

@@ -1,0 +1,40 @@
+"""The outline of an audit's report: its opening, and its sections in order."""
+
+from oddsaudit.analyses.study import Study
+from oddsaudit.report.command import command
+from oddsaudit.report.outline import Page
+from oddsaudit.report.sections import (
+    accuracy,
+    backtests,
+    calibration,
+    comparisons,
+    findings,
+    groups,
+    horizons,
+    information,
+    learning,
+    longshots,
+    luck,
+    margins,
+    power,
+    provenance,
+    revisions,
+    trends,
+)
+from oddsaudit.report.sections.headline import opening
+
+_ORDER = (
+    *(calibration, longshots, margins, accuracy, luck),
+    *(horizons, revisions, comparisons, information, backtests, groups, learning, trends),
+    *(power, findings, provenance),
+)
+
+
+def audit_page(study: Study) -> Page:
+    return Page(
+        opening=opening(study),
+        questions=[module.question(study) for module in _ORDER],
+        command=command(study),
+        input=study.input,
+        only_label=next(iter(study.sources)) if len(study.sources) == 1 else None,
+    )

@@ -1,0 +1,71 @@
+"""What every command's result has in common: a text for the terminal, JSON, and a page with its exhibits."""
+
+__lazy_modules__ = ["oddsaudit.report"]
+
+import json
+from abc import ABC, abstractmethod
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from oddsaudit import files
+from oddsaudit.errors import InputError
+from oddsaudit.markets import Provenance
+from oddsaudit.records import Record
+from oddsaudit.report import document, html
+
+if TYPE_CHECKING:
+    from oddsaudit.report.chart import Chart
+    from oddsaudit.report.outline import Page
+    from oddsaudit.report.table import Table
+
+SCHEMA = 1
+
+
+class Result(Record, ABC):
+    """Mixed into the record of an analysis: `class Audit(Result, Study)`. Printing it gives the summary."""
+
+    input: Provenance
+
+    @abstractmethod
+    def _text(self) -> str:
+        """What the terminal shows."""
+
+    @abstractmethod
+    def page(self) -> Page:
+        """The outline of the report."""
+
+    def __str__(self) -> str:
+        return self._text()
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"schema": SCHEMA, **super().to_dict()}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), allow_nan=False)
+
+    def to_html(self) -> str:
+        """The report: one page that opens offline."""
+        return html.render(self.page())
+
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        """The report's charts by name. Each shows in Jupyter, and saves as PNG, SVG or PDF."""
+        return document.charts(self.page())
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        """The report's tables by name. Each saves as CSV, Markdown or LaTeX."""
+        return document.tables(self.page())
+
+    def save(self, path: files.PathLike) -> Path:
+        """Write the report (.html) or the results (.json). The file is replaced whole or not at all."""
+        render = {".html": self.to_html, ".htm": self.to_html, ".json": self.to_json}.get(
+            Path(path).suffix.lower()
+        )
+        if render is None:
+            raise InputError(f"Cannot tell the format of {path}. End its name in .html or .json.")
+        return files.write(path, render(), inputs=self.input.files)
