@@ -1,69 +1,88 @@
 """How good is a set of prices? Audit bookmakers, prediction markets and forecasts."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# Names load on first use, so that `oddsaudit --help` does not wait for numpy. Python 3.14 loads them at once.
+__lazy_modules__ = [
+    "oddsaudit",
+    "oddsaudit.analyses.accuracy.summary",
+    "oddsaudit.analyses.findings",
+    "oddsaudit.analyses.verdict",
+    "oddsaudit.api",
+    "oddsaudit.betting",
+    "oddsaudit.errors",
+    "oddsaudit.inputs.reader",
+    "oddsaudit.markets",
+    "oddsaudit.records",
+    "oddsaudit.stats.calibration.curve",
+    "oddsaudit.stats.money.kelly",
+    "oddsaudit.stats.prices.margins",
+    "oddsaudit.stats.scoring.corp",
+    "oddsaudit.stats.scoring.head_to_head",
+    "oddsaudit.stats.scoring.murphy",
+    "oddsaudit.stats.scoring.scores",
+    "oddsaudit.stats.uncertainty.replay",
+    "oddsaudit.version",
+]
 
-if TYPE_CHECKING:
-    from oddsaudit import simulate as simulate
-    from oddsaudit.api import Audit as Audit
-    from oddsaudit.api import audit as audit
-    from oddsaudit.betting import audit_bets as audit_bets
-    from oddsaudit.errors import InputError as InputError
-    from oddsaudit.inputs.reader import read as read
-    from oddsaudit.markets import Markets as Markets
-    from oddsaudit.stats.calibration.curve import consistency_bands as consistency_bands
-    from oddsaudit.stats.money.kelly import kelly as kelly
-    from oddsaudit.stats.prices.margins import hold as hold
-    from oddsaudit.stats.prices.margins import overround as overround
-    from oddsaudit.stats.prices.margins import remove_margin as remove_margin
-    from oddsaudit.stats.scoring.corp import decompose as decompose
-    from oddsaudit.stats.scoring.head_to_head import head_to_head as head_to_head
-    from oddsaudit.stats.scoring.murphy import murphy as murphy
-    from oddsaudit.stats.scoring.scores import brier as brier
-    from oddsaudit.stats.scoring.scores import expected_log_loss as expected_log_loss
-    from oddsaudit.stats.scoring.scores import kl_divergence as kl_divergence
-    from oddsaudit.stats.scoring.scores import log_loss as log_loss
-    from oddsaudit.stats.scoring.scores import rps as rps
-    from oddsaudit.stats.scoring.scores import spherical as spherical
-    from oddsaudit.stats.uncertainty.replay import simulate_scores as simulate_scores
+from oddsaudit import simulate
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.verdict import Verdict
+from oddsaudit.api import Audit, audit
+from oddsaudit.betting import BetsAudit, audit_bets
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.reader import read
+from oddsaudit.markets import Markets
+from oddsaudit.records import Estimate
+from oddsaudit.stats.calibration.curve import ConsistencyBands, consistency_bands
+from oddsaudit.stats.money.kelly import Kelly, kelly
+from oddsaudit.stats.prices.margins import hold, overround, remove_margin
+from oddsaudit.stats.scoring.corp import Decomposition, decompose
+from oddsaudit.stats.scoring.head_to_head import HeadToHead, head_to_head
+from oddsaudit.stats.scoring.murphy import Murphy, murphy
+from oddsaudit.stats.scoring.scores import (
+    ExpectedLogLoss,
+    brier,
+    expected_log_loss,
+    kl_divergence,
+    log_loss,
+    rps,
+    spherical,
+)
+from oddsaudit.stats.uncertainty.replay import simulate_scores
+from oddsaudit.version import __version__ as __version__
 
-__version__ = "0.1.0"
-
-# Names load on first use, so that `oddsaudit --help` does not wait for numpy.
-_HOMES = {
-    "Audit": "api",
-    "InputError": "errors",
-    "Markets": "markets",
-    "audit": "api",
-    "audit_bets": "betting",
-    "brier": "stats.scoring.scores",
-    "consistency_bands": "stats.calibration.curve",
-    "decompose": "stats.scoring.corp",
-    "expected_log_loss": "stats.scoring.scores",
-    "head_to_head": "stats.scoring.head_to_head",
-    "hold": "stats.prices.margins",
-    "kelly": "stats.money.kelly",
-    "kl_divergence": "stats.scoring.scores",
-    "log_loss": "stats.scoring.scores",
-    "murphy": "stats.scoring.murphy",
-    "overround": "stats.prices.margins",
-    "read": "inputs.reader",
-    "remove_margin": "stats.prices.margins",
-    "rps": "stats.scoring.scores",
-    "simulate": "simulate",
-    "simulate_scores": "stats.uncertainty.replay",
-    "spherical": "stats.scoring.scores",
-}
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = import_module(f"{__name__}.{_HOMES[name]}")
-    globals()[name] = value = module if _HOMES[name] == name else getattr(module, name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "Audit",
+    "BetsAudit",
+    "ConsistencyBands",
+    "Decomposition",
+    "Estimate",
+    "ExpectedLogLoss",
+    "Finding",
+    "HeadToHead",
+    "InputError",
+    "Kelly",
+    "Markets",
+    "Murphy",
+    "SourceResult",
+    "Verdict",
+    "audit",
+    "audit_bets",
+    "brier",
+    "consistency_bands",
+    "decompose",
+    "expected_log_loss",
+    "head_to_head",
+    "hold",
+    "kelly",
+    "kl_divergence",
+    "log_loss",
+    "murphy",
+    "overround",
+    "read",
+    "remove_margin",
+    "rps",
+    "simulate",
+    "simulate_scores",
+    "spherical",
+]

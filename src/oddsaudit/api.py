@@ -12,7 +12,7 @@ from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.study import Study, study
 from oddsaudit.errors import InputError
 from oddsaudit.markets import Markets
-from oddsaudit.records import to_frame
+from oddsaudit.records import Backend, to_frame
 from oddsaudit.report.audit_page import audit_page
 from oddsaudit.report.terminal import summary
 from oddsaudit.result import Result
@@ -32,7 +32,7 @@ class Audit(Result, Study):
     def page(self) -> Page:
         return audit_page(self)
 
-    def to_frame(self, backend: str | None = None) -> Any:
+    def to_frame(self, backend: Backend | None = None) -> Any:
         """One row for each source and score. The other tables have their own `to_frame`."""
         rows = (
             {"source": name, "n": source.n, "score": kind, **vars(score)}

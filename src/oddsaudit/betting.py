@@ -7,7 +7,7 @@ from typing import Any
 from oddsaudit.analyses.money.record import BettingRecord, judge
 from oddsaudit.inputs.betting.record import read_bets
 from oddsaudit.inputs.keywords import Names
-from oddsaudit.records import Rows
+from oddsaudit.records import Backend, Rows
 from oddsaudit.report.bets import summary
 from oddsaudit.stats.arguments import generator
 from oddsaudit.stats.arrays import Seed
@@ -31,7 +31,7 @@ class BetsAudit(BettingRecord):
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), allow_nan=False)
 
-    def to_frame(self, backend: str | None = None) -> Any:
+    def to_frame(self, backend: Backend | None = None) -> Any:
         """One row. `bets_needed` has its own `to_frame`."""
         return Rows([replace(self, bets_needed=Rows())]).to_frame(backend)
 

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from oddsaudit.errors import InputError
+
+type Backend = Literal["pandas", "polars", "pyarrow"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Record:
                 exported[f"{name}_reason"] = "undefined for these data" if math.isnan(value) else "infinite"
         return exported
 
-    def to_frame(self, backend: str | None = None) -> Any:
+    def to_frame(self, backend: Backend | None = None) -> Any:
         """A data frame: one row, or one for each element where the fields are arrays of one length."""
         row = dict(_flatten(self.to_dict()))
         lengths = {len(value) for value in row.values() if isinstance(value, list)}
@@ -53,7 +55,7 @@ class Rows[R: Record](tuple[R, ...]):
 
     __slots__ = ()
 
-    def to_frame(self, backend: str | None = None) -> Any:
+    def to_frame(self, backend: Backend | None = None) -> Any:
         return to_frame((dict(_flatten(row.to_dict())) for row in self), backend)
 
     def __str__(self) -> str:
@@ -79,11 +81,11 @@ class Estimate(Record):
 UNDEFINED = Estimate(math.nan, math.nan, math.nan)
 
 
-def to_frame(rows: Iterable[Mapping[str, Any]], backend: str | None = None) -> Any:
+def to_frame(rows: Iterable[Mapping[str, Any]], backend: Backend | None = None) -> Any:
     """Rows as a "pandas", "polars" or "pyarrow" frame; by default the first of them that is installed."""
     import narwhals
 
-    library: Any = backend or next(filter(find_spec, ("pandas", "polars", "pyarrow")), None)
+    library: Any = backend or next((name for name in get_args(Backend.__value__) if find_spec(name)), None)
     if library is None:
         raise InputError("A data frame needs pandas, polars or pyarrow. Install one, or use to_dict().")
     table = list(rows)

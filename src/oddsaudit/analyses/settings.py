@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from oddsaudit.errors import InputError
 from oddsaudit.records import Record
-
-MAX_RESAMPLES = 100_000
+from oddsaudit.stats.arguments import MAX_RESAMPLES
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ import base64
 import hashlib
 from collections.abc import Iterable
 
-from oddsaudit import __version__, progress
+from oddsaudit import progress
 from oddsaudit.errors import InputError
 from oddsaudit.report import document, theme, vega
 from oddsaudit.report.outline import Page
 from oddsaudit.report.templates import asset, template
+from oddsaudit.version import __version__
 
 MAX_BYTES = 3_000_000
 # Panels in a section, and rows in a table. The first pair that fits is used.

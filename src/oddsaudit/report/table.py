@@ -93,7 +93,7 @@ class Table(Exhibit):
         kinds = [(column.key, column.key in self.ranged) for column in self.filled]
         return [dict(cell for kind in kinds for cell in _flat(row, *kind)) for row in self.rows]
 
-    def to_frame(self, backend: str | None = None) -> Any:
+    def to_frame(self, backend: records.Backend | None = None) -> Any:
         """A "pandas", "polars" or "pyarrow" frame; by default the first of them that is installed."""
         return records.to_frame(self.to_records(), backend)
 

@@ -83,7 +83,8 @@ def as_events(p: Floats, y: Ints) -> tuple[Floats, Fields, Ints]:
 
 def decimal_odds(values: ArrayLike) -> Floats:
     odds = floats(values, "odds")
-    if not (odds.min() > 1 and odds.max() < np.inf):
+    low, high = np.minmax(odds)
+    if not (low > 1 and high < np.inf):
         require((odds > 1) & (odds < np.inf), odds, "odds", "Decimal odds are finite and above 1.")
     return odds
 
@@ -147,7 +148,8 @@ def _checked(p: Floats, y: NDArray[Any], first_row: int = 0) -> tuple[Floats, In
 
 
 def _check_probabilities(p: Floats, name: str, first_row: int = 0) -> None:
-    if not (p.min() >= 0 and p.max() <= 1):
+    low, high = np.minmax(p)
+    if not (low >= 0 and high <= 1):
         remedy = "Probabilities run from 0 to 1: divide percentages by 100, and leave out missing values."
         require((p >= 0) & (p <= 1), p, name, remedy, first_row)
     if p.ndim == 2:

@@ -9,8 +9,9 @@ from typing import Any
 import httpx
 import tenacity
 
-from oddsaudit import __version__, progress
+from oddsaudit import progress
 from oddsaudit.errors import ServiceError
+from oddsaudit.version import __version__
 
 ATTEMPTS = 8
 FIRST_WAIT = 0.5

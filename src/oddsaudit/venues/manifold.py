@@ -16,7 +16,7 @@ PAGE = 1000
 _FEES_FROM, _FEES_UNTIL = 1_711_929_600_000, 1_727_740_800_000  # April to September 2024
 _RESOLVED = {"filter": "resolved", "contractType": "BINARY", "sort": "newest"}
 
-Row = tuple[str, int, Any]
+type Row = tuple[str, int, Any]
 """An id, a time of creation, and what was made of the venue's record."""
 
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import numpy as np
+lazy import duckdb
 
 from oddsaudit import files
 from oddsaudit.errors import ServiceError

@@ -32,7 +32,7 @@ class Market(TypedDict):
     """Why it cannot be scored."""
 
 
-Tick = tuple[int, float, float | None]
+type Tick = tuple[int, float, float | None]
 """When a price was known, the price, and the volume traded in making it."""
 
 VOID, SPLIT, FRACTION = "voided", "settled 50-50", "settled at a fraction"

@@ -34,8 +34,8 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
-from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.groups.means import Split, ratio
+from oddsaudit.stats.arrays import Floats, ratio
+from oddsaudit.stats.groups.means import Split
 from oddsaudit.stats.inference import Moments
 
 _READING = (

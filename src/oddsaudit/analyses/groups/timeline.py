@@ -9,8 +9,8 @@ import numpy as np
 from oddsaudit.analyses.groups.contrasts import splits
 from oddsaudit.markets import Grouping, Markets
 from oddsaudit.records import Record
-from oddsaudit.stats.arrays import Floats, Ints
-from oddsaudit.stats.groups.means import Bins, Split, ratio
+from oddsaudit.stats.arrays import Floats, Ints, ratio
+from oddsaudit.stats.groups.means import Bins, Split
 from oddsaudit.stats.groups.panel import Panel, Slopes
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.tails import Z95

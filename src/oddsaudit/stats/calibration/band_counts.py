@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from oddsaudit.records import Estimate
-from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.arrays import Bools, Floats, Ints, ratio
 from oddsaudit.stats.uncertainty.clusters import Clusters, compact
 from oddsaudit.stats.uncertainty.intervals import wilson
 from oddsaudit.stats.uncertainty.tails import binomial_pvalue
@@ -52,7 +52,7 @@ class BandedClaims:
         return np.bincount(self.band, minlength=self.bands)
 
     def mean(self, values: Floats | Bools) -> Floats:
-        return _ratio(self.total(values), self.count, np.nan)
+        return ratio(self.total(values), self.count)
 
     def wins(self, payouts: Floats | None = None, *, against: bool = False) -> Wins:
         """Wins, weighted by the payouts of bets on them or against them. A band with no winner keeps its trials."""
@@ -60,12 +60,12 @@ class BandedClaims:
             wins, effect = self.total(self.won), self.design_effects(self.won - self.p)
         else:
             usual, paid = self.mean(payouts), payouts * (self.won != against)
-            wins = _ratio(self.total(self.won * payouts), usual, 0.0)
+            wins = ratio(self.total(self.won * payouts), usual, 0.0)
             # A total made of unusually large payouts rests on fewer wins than it seems to.
-            lumpiness = np.maximum(_ratio(self.total(paid * paid), self.total(paid) * usual, 1.0), 1.0)
+            lumpiness = np.maximum(ratio(self.total(paid * paid), self.total(paid) * usual, 1.0), 1.0)
             effect = self.design_effects((self.won - self.p) * payouts) * lumpiness
         trials = np.maximum(self.trials, wins)
-        return Wins(wins / effect, trials / effect, _ratio(trials, self.count, np.nan))
+        return Wins(wins / effect, trials / effect, ratio(trials, self.count))
 
     @cached_property
     def trials(self) -> Floats:
@@ -73,7 +73,7 @@ class BandedClaims:
         if self._by_event is None:
             return self.count.astype(float)
         by_count, by_price = (
-            _ratio(self.total(size) ** 2, self._squares(size, self._by_event), 0.0)
+            ratio(self.total(size) ** 2, self._squares(size, self._by_event), 0.0)
             for size in (np.ones(len(self.p)), self.p)
         )
         return np.maximum(by_count, by_price)
@@ -83,12 +83,12 @@ class BandedClaims:
         if self._by_cluster is None:
             return np.ones(self.bands)
         together, alone = self._squares(residuals, self._by_cluster), self._squares(residuals, self._by_event)
-        excess = np.maximum(_ratio(together, alone, 1.0) - 1, 0.0)
+        excess = np.maximum(ratio(together, alone, 1.0) - 1, 0.0)
         # Where only small clusters had upsets, the large ones are taken to hang together as those did.
         others: Floats = np.bincount(self._by_cluster)[self._by_cluster].astype(float) - 1
         squares = residuals * residuals
-        seen = _ratio(self.total(others * squares), self.total(squares), 0.0)
-        effects: Floats = 1 + excess * np.maximum(_ratio(self.mean(others), seen, 1.0), 1.0)
+        seen = ratio(self.total(others * squares), self.total(squares), 0.0)
+        effects: Floats = 1 + excess * np.maximum(ratio(self.mean(others), seen, 1.0), 1.0)
         return effects
 
     def coupling(self, residuals: Floats) -> float:
@@ -115,8 +115,3 @@ class BandedClaims:
     def _squares(self, values: Floats, cells: Ints | None) -> Floats:
         """For each band, the sum over units of the square of the unit's total."""
         return self.total(values * (values if cells is None else np.bincount(cells, values)[cells]))
-
-
-def _ratio(top: Floats, bottom: Floats | Ints, otherwise: float) -> Floats:
-    ratio: Floats = np.divide(top, bottom, out=np.full(len(top), otherwise), where=bottom > 0)
-    return ratio

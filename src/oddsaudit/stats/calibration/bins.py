@@ -7,7 +7,7 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.stats.arrays import Floats, Ints
 
-Bins = int | str | Sequence[float] | Floats
+type Bins = int | str | Sequence[float] | Floats
 
 MAX_BANDS = 1000
 _ROUNDING = 1e-12  # 1 - 0.9 falls short of 0.1 by less than this

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsaudit.records import Estimate
-from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.arrays import Bools, Floats, Ints, ratio
 from oddsaudit.stats.inference import Moments
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import observed_jumps
@@ -16,12 +16,6 @@ from oddsaudit.stats.uncertainty.tails import t95, two_sided
 ROUNDING = 1e-12  # a mean this near 0 is what sums of equal numbers leave
 _LONG_RUN = 8
 _SPARSE = 8
-
-
-def ratio(top: Floats, bottom: Floats) -> Floats:
-    """NaN where `bottom` is not positive."""
-    quotient: Floats = top / np.where(bottom > 0, bottom, np.nan)
-    return quotient
 
 
 def dense(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], Ints]:

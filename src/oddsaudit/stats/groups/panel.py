@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from oddsaudit.records import Estimate
-from oddsaudit.stats.arrays import Bools, Floats, Ints
-from oddsaudit.stats.groups.means import ROUNDING, Bins, adjusted_pvalue, dense, ratio
+from oddsaudit.stats.arrays import Bools, Floats, Ints, ratio
+from oddsaudit.stats.groups.means import ROUNDING, Bins, adjusted_pvalue, dense
 from oddsaudit.stats.uncertainty.tails import Z95, t95, two_sided
 
 _FLAT = 1e-6  # a sum of squared years under this is rounding

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.groups.means import ROUNDING, Bins, ratio
+from oddsaudit.stats.arrays import Floats, ratio
+from oddsaudit.stats.groups.means import ROUNDING, Bins
 
 _BANDS = 10
 _PER_BAND = 100

@@ -13,7 +13,7 @@ from oddsaudit.stats.arrays import Floats
 _TOLERANCE = 1e-12
 _MAX_STEPS = 100
 
-Step = Callable[[Floats], tuple[Floats, Floats, Floats]]
+type Step = Callable[[Floats], tuple[Floats, Floats, Floats]]
 """From a guess to: its probabilities, each book's error, and a better guess."""
 
 

@@ -1,5 +1,7 @@
 """From quoted odds to fair probabilities."""
 
+from typing import Literal, get_args
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,10 +11,13 @@ from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.margin_methods import SOLVERS
 
-METHODS = tuple(SOLVERS)
+type MarginMethod = Literal[
+    "proportional", "additive", "power", "shin", "odds_ratio", "balanced_book", "jensen_shannon"
+]
+METHODS: tuple[str, ...] = get_args(MarginMethod.__value__)
 
 
-def remove_margin(odds: ArrayLike, method: str = "power") -> Floats:
+def remove_margin(odds: ArrayLike, method: MarginMethod = "power") -> Floats:
     """Fair probabilities from (K,) or (n, K) decimal odds, in the same shape, to within 1e-10.
 
     With q = 1 / odds, each method has one free number, set so that a book's probabilities sum to 1:

@@ -11,7 +11,7 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.calibration.isotonic import isotonic_blocks
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.scoring.binary_parts import contract_sets
-from oddsaudit.stats.scoring.scores import SCORES, event_scores, observed_scores
+from oddsaudit.stats.scoring.scores import SCORES, Score, event_scores, observed_scores
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Decomposition(Record):
     """The score of the base rate."""
 
 
-def decompose(p: ArrayLike, y: ArrayLike, score: str = "brier") -> Decomposition:
+def decompose(p: ArrayLike, y: ArrayLike, score: Score = "brier") -> Decomposition:
     """Split a mean score by isotonic regression (Dimitriadis, Gneiting and Jordan 2021).
 
     Shapes are as for `brier`. With more than two outcomes, "brier" sums the parts of each column, and "rps"

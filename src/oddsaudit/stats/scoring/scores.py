@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Literal, get_args, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,9 +12,16 @@ from oddsaudit.stats import arguments
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.fields import Fields
 
-SCORES = ("brier", "log_loss", "rps", "spherical")
+type Score = Literal["brier", "log_loss", "rps", "spherical"]
+SCORES: tuple[Score, ...] = get_args(Score.__value__)
 
 
+@overload
+def brier(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+@overload
+def brier(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
+@overload
+def brier(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
 def brier(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
     """The mean Brier score (Brier 1950): (p - y)² for two outcomes, and its sum over outcomes for more.
 
@@ -26,6 +34,12 @@ def brier(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | fl
     return _score(p, y, "brier", per_event)
 
 
+@overload
+def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+@overload
+def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
+@overload
+def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
 def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
     """The mean of -ln(the probability given to what happened), never clipped. Shapes as for `brier`.
 
@@ -35,6 +49,12 @@ def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats |
     return _score(p, y, "log_loss", per_event)
 
 
+@overload
+def rps(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+@overload
+def rps(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
+@overload
+def rps(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
 def rps(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
     """The mean ranked probability score (Epstein 1969), for outcomes in order. Shapes as for `brier`.
 
@@ -46,6 +66,12 @@ def rps(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | floa
     return _score(p, y, "rps", per_event)
 
 
+@overload
+def spherical(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+@overload
+def spherical(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
+@overload
+def spherical(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
 def spherical(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
     """The mean of 1 - (the probability given to what happened) / sqrt(sum(p²)). Shapes as for `brier`.
 
@@ -55,6 +81,12 @@ def spherical(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats 
     return _score(p, y, "spherical", per_event)
 
 
+@overload
+def kl_divergence(p: ArrayLike, q: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+@overload
+def kl_divergence(p: ArrayLike, q: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
+@overload
+def kl_divergence(p: ArrayLike, q: ArrayLike, *, per_event: bool) -> Floats | float: ...
 def kl_divergence(p: ArrayLike, q: ArrayLike, *, per_event: bool = False) -> Floats | float:
     """The mean of sum(p ln(p / q)): the log loss that believing `q` adds when `p` is true.
 
@@ -88,7 +120,7 @@ def expected_log_loss(p: ArrayLike, q: ArrayLike) -> ExpectedLogLoss:
     >>> round(loss.value, 4), round(loss.entropy, 4)  # -(ln 0.8 + ln 0.2) / 2, and ln 2
     (0.9163, 0.6931)
     """
-    excess, truth = float(kl_divergence(p, q)), arguments.as_rows(arguments.probabilities(p))
+    excess, truth = kl_divergence(p, q), arguments.as_rows(arguments.probabilities(p))
     truth = truth / truth.sum(axis=1, keepdims=True)
     entropy = float((truth * _surprise(np.where(truth > 0, truth, 1.0))).sum()) / len(truth)
     return ExpectedLogLoss(entropy + excess, entropy, excess)

@@ -7,12 +7,12 @@ from oddsaudit import progress
 from oddsaudit.stats import arguments
 from oddsaudit.stats.arrays import Floats, Seed
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.scores import possible_scores
+from oddsaudit.stats.scoring.scores import Score, possible_scores
 
 _WORDS = 2.0**32  # a draw is one of this many whole numbers
 
 
-def simulate_scores(p: ArrayLike, score: str = "rps", n_resamples: int = 1000, rng: Seed = 0) -> Floats:
+def simulate_scores(p: ArrayLike, score: Score = "rps", n_resamples: int = 1000, rng: Seed = 0) -> Floats:
     """The mean score in each of `n_resamples` histories, with one winner drawn from `p` for each event.
 
     `p` is (n,) chances of Yes or (n, K) rows. Events are drawn independently.
