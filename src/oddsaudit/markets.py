@@ -9,9 +9,13 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
-from oddsaudit.stats.fields import Fields
+from oddsaudit.stats.fields import Fields, pick
 
 YES_NO = ("Yes", "No")
+CLOSE = "_close"
+
+_PER_EVENT = ("standalone", "cluster", "time", "closed", "scheduled", "fee_rate", "fee_exponent")
+"""The optional arrays of `Markets` that have one element for each event."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,15 @@ class Source:
     """For each event, how many seconds old the price was at the moment asked for."""
     bouncing: bool = False
     """The prices are quotes from a history, which bounce between bid and ask."""
+    quoted_as: Literal["prob", "odds"] = "prob"
+    close_of: str | None = None
+    """The name of the earlier source whose closing price this is. That source may be absent."""
+    horizon: float | None = None
+    """For a price from a history: how many seconds before the event's end it was asked for."""
+
+    def take(self, events: Ints, outcomes: Ints) -> Source:
+        """The chosen events, whose outcomes have these flat positions."""
+        return replace(self, p=self.p[outcomes], quoted=self.quoted[outcomes], age=pick(self.age, events))
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,10 +125,15 @@ class Markets:
     """What each position means, such as H, D, A or `YES_NO`. None for runners, whose order means nothing."""
     ordered: bool = False
     standalone: Bools | None = None
-    """For yes/no contracts: False inside a multi-outcome event. Among runners, True marks a (Yes, No) pair."""
+    """True for a yes/no contract on its own, whose outcomes are (Yes, No). False for a multi-outcome event,
+    or for one of its contracts."""
     cluster: Ints | None = None
     """Events with the same code, from 0, may depend on each other in any way."""
+    cluster_given: bool = False
+    """The user named the clusters; they were not inferred."""
     groups: Mapping[str, Grouping] = field(default_factory=dict)
+    grouped_by: tuple[str, ...] = ()
+    """The groupings that the user asked for, in their order."""
     league: str | None = None
     """The grouping whose mix is held constant in trends."""
     period: str | None = None
@@ -141,8 +159,39 @@ class Markets:
         if len({source.name for source in self.sources}) < len(self.sources):
             raise InputError("Two sources have the same name. Name each one: NAME=COLUMN.")
         outcomes = sizes.sum()
-        if any(len(source.p) != outcomes for source in self.sources):
+        if any(len(flat) != outcomes for source in self.sources for flat in (source.p, source.quoted)):
             raise InputError("Each source needs one probability for each outcome.")
+        per_event = [(name, getattr(self, name)) for name in _PER_EVENT]
+        per_event += [(f"The grouping {name}", group.codes) for name, group in self.groups.items()]
+        per_event += [(f"The age of {source.name}", source.age) for source in self.sources]
+        for name, values in per_event:
+            if values is not None and len(values) != len(sizes):
+                raise InputError(f"{name} needs one value for each of the {len(sizes):,} events.")
+        if self.labels is not None and len(self.labels) != self.fields.width:
+            raise InputError("Each event needs one outcome for each label.")
+        for grouping in (self.league, self.period):
+            if grouping is not None and grouping not in self.groups:
+                raise InputError(f"There is no grouping {grouping}.")
+
+    def checked(self) -> Markets:
+        """These markets, once their values are checked. It reads every price, so only their makers call it."""
+        for source in self.sources:
+            total = self.fields.sum(source.p)
+            if np.count_nonzero(np.isnan(source.p)) != self.fields.sizes[np.isnan(total)].sum():
+                raise InputError(f"{source.name} must price all of an event's outcomes or none.")
+            if (source.p < 0).any() or (source.quoted < 0).any() or (abs(total - 1) > 1e-6).any():
+                raise InputError(f"The probabilities of {source.name} must be from 0 to 1, and sum to 1.")
+        for name, group in self.groups.items():
+            if group.codes.min() < 0 or group.codes.max() >= len(group.names):
+                raise InputError(f"Each event needs a name in the grouping {name}.")
+        return self
+
+    @property
+    def kind(self) -> Literal["yes_no", "labelled", "runners"]:
+        """Yes/no contracts; outcomes whose position has a meaning, such as H, D, A; or fields of runners."""
+        if self.labels is None:
+            return "runners"
+        return "yes_no" if self.labels == YES_NO else "labelled"
 
     def __len__(self) -> int:
         return len(self.fields)
@@ -166,33 +215,26 @@ class Markets:
     def take(self, events: Ints) -> Markets:
         """The chosen events, without price paths or snapshots."""
         fields, outcomes = self.fields.take(events)
-
-        def pick[A: np.ndarray[Any, Any]](values: A | None) -> A | None:
-            return None if values is None else values[events]
-
+        per_event: dict[str, Any] = {name: pick(getattr(self, name), events) for name in _PER_EVENT}
         return replace(
             self,
             fields=fields,
             winner=self.winner[events],
-            sources=tuple(
-                replace(source, p=source.p[outcomes], quoted=source.quoted[outcomes], age=pick(source.age))
-                for source in self.sources
-            ),
-            standalone=pick(self.standalone),
-            cluster=pick(self.cluster),
+            sources=tuple(source.take(events, outcomes) for source in self.sources),
             groups={name: Grouping(group.codes[events], group.names) for name, group in self.groups.items()},
-            time=pick(self.time),
-            closed=pick(self.closed),
-            scheduled=pick(self.scheduled),
-            fee_rate=pick(self.fee_rate),
-            fee_exponent=pick(self.fee_exponent),
             paths=None,
             snapshots=None,
+            **per_event,
         )
 
 
 class SimulatedColumns(dict[str, Any]):
     """A dict of columns whose markets `read` labels as simulated."""
+
+
+def closed_source(name: str) -> str | None:
+    """By convention, NAME_close is the closing price of NAME."""
+    return name.removesuffix(CLOSE) if name.endswith(CLOSE) else None
 
 
 def yes_no_source(name: str, price: Floats, **details: Any) -> Source:

@@ -1,7 +1,7 @@
 """Every analysis that the data allow, joined under one verdict."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -29,8 +29,6 @@ from oddsaudit.markets import Markets, Provenance
 from oddsaudit.parallel import run_all
 from oddsaudit.records import Record, Rows
 
-SCHEMA = 1
-
 
 @dataclass(frozen=True)
 class Study(Record):
@@ -49,13 +47,15 @@ class Study(Record):
     trends: Rows[Trend]
     horizons: Horizons | None
     revisions: Revisions | None
+    grouped_by: tuple[str, ...] = field(repr=False, metadata={"export": False})
+    """The groupings that the user asked for."""
 
     def to_dict(self) -> dict[str, Any]:
         exported = super().to_dict()
         exported["input"] = {"events": exported.pop("events"), **exported["input"]}
         exported["group_gaps"] = exported["groups"]
         exported["groups"] = exported["group_gaps"].pop("scores")
-        return {"schema": SCHEMA, **exported}
+        return exported
 
 
 class Evidence:
@@ -127,6 +127,7 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
         trends=evidence.trends,
         horizons=horizons(markets, evidence.views),
         revisions=evidence.revisions,
+        grouped_by=markets.grouped_by,
     )
 
 

@@ -9,7 +9,6 @@ from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.movement.horizons import shared_scores
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.wording import SCORE_NAMES, counted, percent, price_range
-from oddsaudit.inputs.keywords import names
 from oddsaudit.printing import printable
 from oddsaudit.records import Estimate
 from oddsaudit.report.highlights import highlights
@@ -130,8 +129,7 @@ def featured(study: Study) -> SourceResult:
 
 def _groups(study: Study, source: SourceResult) -> Iterator[str]:
     """The largest groups of the first column that the user asked for."""
-    is_grouping = study.groups.scores.__contains__
-    column = next(filter(is_grouping, names(study.input.options, "by", is_grouping)), None)
+    column = next((name for name in study.grouped_by if name in study.groups.scores), None)
     if column is None:
         return
     groups = {name: of[source.name] for name, of in study.groups.scores[column].items() if source.name in of}

@@ -33,6 +33,8 @@ def matches(
     quoted = match_chances(np.clip(rng.normal(0.35, 0.75, n), -2.4, 2.4)) * (1 + overround)
     methods = [margin] if isinstance(margin, str) else margin
     fair = np.mean([fair_probabilities(quoted, fields, method) for method in methods], axis=0)
-    source = Source("odds", fair_probabilities(quoted, fields, "power"), quoted, margin="power")
+    source = Source(
+        "odds", fair_probabilities(quoted, fields, "power"), quoted, margin="power", quoted_as="odds"
+    )
     winner = draw_winners(steepened(fair, fields, slope), fields, rng)
-    return Markets(fields, winner, (source,), ("H", "D", "A"), ordered=True, provenance=SIMULATED)
+    return Markets(fields, winner, (source,), ("H", "D", "A"), ordered=True, provenance=SIMULATED).checked()

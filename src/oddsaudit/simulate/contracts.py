@@ -67,7 +67,7 @@ def races(n: int, *, runners: tuple[int, int] = (4, 20), slope: float = 1.0, rng
     fields = Fields(rng.integers(*runners, size=n, endpoint=True, dtype=np.intp))
     p = steepened(rng.lognormal(0, 1.2, fields.sizes.sum()), fields, 1.0)
     winner = draw_winners(steepened(p, fields, slope), fields, rng)
-    return Markets(fields, winner, (Source("price", p, p),), provenance=SIMULATED)
+    return Markets(fields, winner, (Source("price", p, p),), provenance=SIMULATED).checked()
 
 
 def _settled(
@@ -85,4 +85,4 @@ def _settled(
     winner = (draws >= steepened(source.p, fields, slope)[::2]).astype(np.intp)
     return Markets(
         fields, winner, (source,), YES_NO, cluster=cluster, groups=groups or {}, provenance=SIMULATED
-    )
+    ).checked()

@@ -79,7 +79,7 @@ def leagues(
     return Markets(
         fields,
         draw_winners(truth, fields, rng),
-        (Source("price", earlier, earlier), Source("price_close", close, close, stage=1)),
+        (Source("price", earlier, earlier), Source("price_close", close, close, stage=1, close_of="price")),
         ("H", "D", "A"),
         ordered=True,
         groups={
@@ -90,4 +90,4 @@ def leagues(
         period="season",
         time=(years - 1970).astype("datetime64[Y]").astype("datetime64[s]")[season],
         provenance=SIMULATED,
-    )
+    ).checked()

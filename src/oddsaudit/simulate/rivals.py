@@ -65,7 +65,7 @@ def with_model(
     p = steepened(price**slope * np.exp(errors + signal), fields, 1.0)
     number = sum(source.role == "model" for source in markets.sources) + 1
     model = Source("model" if number == 1 else f"model{number}", p, p, role="model")
-    return replace(markets, sources=(*markets.sources, model))
+    return replace(markets, sources=(*markets.sources, model)).checked()
 
 
 def with_margin(markets: Markets, method: str, *, overround: float = 0.05) -> Markets:
@@ -78,7 +78,11 @@ def with_margin(markets: Markets, method: str, *, overround: float = 0.05) -> Ma
         ]
         quoted = np.minimum(quoted, 0.999)
         return replace(
-            source, p=fair_probabilities(quoted, markets.fields, "power"), quoted=quoted, margin="power"
+            source,
+            p=fair_probabilities(quoted, markets.fields, "power"),
+            quoted=quoted,
+            margin="power",
+            quoted_as="odds",
         )
 
     return replace(markets, sources=tuple(as_odds(s) if s.role == "market" else s for s in markets.sources))
@@ -92,4 +96,4 @@ def _evidence(won: Bools, strength: float, rng: np.random.Generator) -> Floats:
 
 def _dated(markets: Markets) -> Markets:
     days = (np.arange(len(markets)) // _EVENTS_A_DAY).astype("timedelta64[D]")
-    return replace(markets, time=_FIRST_DAY + days)
+    return replace(markets, time=_FIRST_DAY + days).checked()

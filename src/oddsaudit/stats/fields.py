@@ -13,6 +13,11 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints
 _NARROW = 4  # up to this width, adding columns beats numpy's own reductions
 
 
+def pick[T: np.generic](values: NDArray[T] | None, positions: Ints | Bools | slice) -> NDArray[T] | None:
+    """Index an array that may be absent."""
+    return None if values is None else values[positions]
+
+
 @dataclass(frozen=True, eq=False)
 class Fields:
     """How many outcomes each event has. A flat array lists the outcomes of the first event, then the next.

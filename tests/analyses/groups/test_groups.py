@@ -15,7 +15,7 @@ from oddsaudit.analyses.groups.trends import trends
 from oddsaudit.analyses.movement.learning import learning
 from oddsaudit.analyses.samples.price_pairs import successive
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.markets import Grouping, Source, yes_no_source
+from oddsaudit.markets import Grouping, Source, closed_source, yes_no_source
 from oddsaudit.simulate.leagues import leagues, revised
 
 SEASONS = np.arange(10)[:, None]
@@ -212,7 +212,13 @@ def test_row_order_changes_nothing():
 def test_which_prices_are_paired(stages, expected):
     markets = simulate.contracts([0.2, 0.6])
     sources = (
-        replace(markets.sources[0], name=name, stage=stage, role="model" if name == "model" else "market")
+        replace(
+            markets.sources[0],
+            name=name,
+            stage=stage,
+            close_of=closed_source(name),
+            role="model" if name == "model" else "market",
+        )
         for name, stage in stages.items()
     )
     markets = replace(markets, sources=tuple(sources))

@@ -80,7 +80,7 @@ def test_winnings_cannot_be_staked_before_they_are_paid():
 def test_a_horizon_is_bet_that_long_before_the_end():
     markets = coins([1, 1], time=dates([0, 1]), closed=dates([0, 1]))
     market, model = markets.sources
-    found = played(replace(markets, sources=(replace(market, name="73d", age=np.zeros(2)), model)))
+    found = played(replace(markets, sources=(replace(market, name="73d", horizon=73 * 86400), model)))
     assert (found.final_bankroll, found.annual_return.value) == pytest.approx((1.4, 365 / 73))
 
 

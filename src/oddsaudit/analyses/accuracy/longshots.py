@@ -13,7 +13,6 @@ from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.wording import counted, percent, points, price_range
-from oddsaudit.markets import YES_NO
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
 from oddsaudit.stats.calibration.prelec import fit_prelec
 from oddsaudit.stats.money.fees import Fee
@@ -77,7 +76,7 @@ def _kinds(view: View) -> Iterator[tuple[str, View]]:
     markets, clusters = view.markets, view.sample.clusters
     if markets.standalone is not None:
         alone, names = markets.standalone, ("stand-alone", "in a multi-outcome event")
-    elif markets.labels == YES_NO and clusters.codes is not None and "cluster" in markets.provenance.options:
+    elif markets.kind == "yes_no" and clusters.codes is not None and markets.cluster_given:
         alone, names = np.bincount(clusters.codes)[clusters.codes] == 1, ("stand-alone", "sharing a cluster")
     else:
         return

@@ -67,7 +67,7 @@ def benchmarks(view: View, scores: dict[str, Score]) -> Rows[Benchmark]:
         Benchmark(name, kind, value, 1 - score.value / value, 1 - score.high / value, 1 - score.low / value)
         for name, score in scores.items()
         for kind, value in benchmark_scores(
-            markets.fields, markets.winner, name, labelled=markets.labels is not None
+            markets.fields, markets.winner, name, labelled=markets.kind != "runners"
         ).items()
         if value > 0
     )

@@ -81,7 +81,7 @@ def _both_ways(pair: Pair, settings: Settings) -> Iterator[Backtest]:
             text="",
         )
         text = _text(row)
-        if row.strategy and beliefs.source.age is None:  # only a horizon's time is known
+        if row.strategy and beliefs.source.horizon is None:  # only a horizon's time is known
             text += f" This assumes that {row.beliefs} was known when those odds were on offer."
         yield replace(row, text=text)
 

@@ -9,7 +9,7 @@ import numpy as np
 from oddsaudit.analyses.accuracy.scores import Score
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.wording import SCORE_NAMES, counted, listed, percent
-from oddsaudit.inputs.history.durations import SECOND, in_words, parse_duration
+from oddsaudit.inputs.history.durations import SECOND, in_words
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats, Ints
@@ -58,21 +58,24 @@ class Horizons(Record):
 
 def horizons(markets: Markets, views: Sequence[View]) -> Horizons | None:
     """Compare the sources that were taken from a price history. None if there are none."""
-    names = {source.name for source in markets.sources if source.age is not None}
-    aged = [(view, view.source.age) for view in views if view.source.name in names]
+    names = {source.name for source in markets.sources}
+    aged = [
+        (view, source.age, source.horizon)
+        for view in views
+        if (source := view.source).name in names and source.age is not None and source.horizon is not None
+    ]
     if not aged:
         return None
-    shared = reduce(np.intersect1d, (view.events for view, _ in aged))
-    found = (_horizon(view, age, shared) for view, age in aged if age is not None)
+    shared = reduce(np.intersect1d, (view.events for view, *_ in aged))
+    found = (_horizon(view, age, seconds, shared) for view, age, seconds in aged)
     rows = Rows(sorted(found, key=lambda row: -row.seconds))
     score = aged[0][0].main_score
     caveat = " ".join(dict.fromkeys(row.no_verdict for row in rows if row.no_verdict))
     return Horizons(score, len(shared), rows, _comparison(rows, score, len(shared)), caveat or None)
 
 
-def _horizon(view: View, age: Floats, shared: Ints) -> Horizon:
+def _horizon(view: View, age: Floats, seconds: float, shared: Ints) -> Horizon:
     name, n, main = view.source.name, len(view.markets), view.main_score
-    seconds = parse_duration(name, "horizon") / SECOND
     scores = _scores(view)
     shared_scores = _scores(view.take(np.searchsorted(view.events, shared))) if len(shared) else {}
     text = (

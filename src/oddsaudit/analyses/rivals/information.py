@@ -173,7 +173,7 @@ def _text(row: Encompassing, source: Side, base: Side) -> str:
         text += " Only a weight above 0 counts for a model."
     elif source.is_later_than(base):
         text += " A later price is expected to add to an earlier one."
-    elif base.source.role == "market" and source.source.age is None:  # only a horizon's time is known
+    elif base.source.role == "market" and source.source.horizon is None:  # only a horizon's time is known
         text += f" Any weight is an edge only if {row.source} was known no later than {row.base}."
     return text
 

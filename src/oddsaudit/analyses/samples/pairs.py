@@ -49,7 +49,7 @@ class Side:
         markets = self.view.markets
         time, closed = (_days(times, self.events) for times in (markets.time, markets.closed))
         time, closed = np.where(np.isnan(time), closed, time), np.where(np.isnan(closed), time, closed)
-        if self.source.age is not None:  # a horizon, which counts back from the event's time
+        if self.source.horizon is not None:  # it counts back from the event's time
             time -= parse_duration(self.name, "horizon") / DAY
         return np.floor(time), np.floor(np.where(closed > time, closed, time))
 

@@ -70,16 +70,17 @@ class Move:
 
 
 def _successive(sources: Sequence[Source]) -> Iterator[tuple[Source, Source]]:
-    """NAME goes with NAME_close. Any other market goes with the next stage, if that has just one source."""
+    """A source goes with its close. Any other market goes with the next stage, if that has just one source."""
     prices = {source.name: source for source in sources if source.role == "market"}
     stages = defaultdict(list)
     for source in prices.values():
         stages[source.stage].append(source)
+    closes = {source.close_of: source for source in prices.values()}
     for name, source in prices.items():
-        close = prices.get(f"{name}_close")
+        close = closes.get(name)
         if close and close.stage > source.stage:
             yield source, close
-        elif not name.endswith("_close"):
+        elif source.close_of is None:
             following = stages[min((stage for stage in stages if stage > source.stage), default=source.stage)]
             if len(following) == 1 and following[0].stage > source.stage:
                 yield source, following[0]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.markets import YES_NO
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.calibration.band_counts import BandedClaims
 from oddsaudit.stats.calibration.bins import band_index
@@ -26,9 +25,9 @@ class ShownOutcomes:
         markets = view.markets
         fields = markets.fields
         shown: Ints | slice = slice(None)
-        if markets.labels == YES_NO or (markets.labels and fields.width == 2 and not both_sides):
+        if markets.kind == "yes_no" or (markets.kind == "labelled" and fields.width == 2 and not both_sides):
             shown = slice(None, None, 2)
-        elif markets.labels is None and markets.standalone is not None:
+        elif markets.kind == "runners" and markets.standalone is not None:
             shown = np.delete(np.arange(len(view.source.p)), fields.starts[markets.standalone] + 1)
         p = np.ascontiguousarray(view.source.p[shown])
         return cls(view, shown, p, fields.won(markets.winner)[shown], fields.event[shown])

@@ -14,7 +14,7 @@ from oddsaudit.inputs.parse import codes
 from oddsaudit.inputs.parse.parsed import Draft
 from oddsaudit.inputs.roles import guess
 from oddsaudit.inputs.tables.table import Table
-from oddsaudit.markets import YES_NO, Markets
+from oddsaudit.markets import Markets
 from oddsaudit.stats.arrays import Bools, Ints
 
 _CONTEST = "event|race|match|game|fixture"
@@ -116,7 +116,7 @@ def _is_one_question(markets: Markets, name: str, key: Ints) -> bool:
         return True
     alike = _one_result(markets, key)
     if (
-        markets.labels == YES_NO and markets.sources
+        markets.kind == "yes_no" and markets.sources
     ):  # the sides of a contract cost what they pay between them
         wins = np.bincount(key[known], markets.winner[known] == 0)
         cost = np.bincount(key[known], markets.sources[0].quoted[::2][known])
@@ -131,7 +131,7 @@ def _one_result(markets: Markets, key: Ints) -> Bools:
     last = np.zeros(key.max() + 1, np.intp)
     last[key[known]] = result
     differs = np.bincount(key[known], result != last[key[known]]) > 0
-    is_telling = markets.labels is not None or markets.winner.any()  # not if each winner is listed first
+    is_telling = markets.kind != "runners" or markets.winner.any()  # not if each winner is listed first
     return ~differs & is_telling
 
 
@@ -144,7 +144,7 @@ def _mostly(key: Ints, alike: Bools) -> bool:
 def _both_sides(markets: Markets) -> Ints | None:
     """Pairs of events, where nearly every one has its opposite in the next row, or in the other half."""
     size, half = len(markets), len(markets) // 2
-    if size < 40 or size % 2 or markets.labels != YES_NO or not markets.sources:
+    if size < 40 or size % 2 or markets.kind != "yes_no" or not markets.sources:
         return None
     price, winner = markets.sources[0].quoted[::2], markets.winner
     for first, second in ((np.s_[::2], np.s_[1::2]), (np.s_[:half], np.s_[half:])):

@@ -19,7 +19,7 @@ def check_order(sources: Sequence[Source], anyway: str) -> None:
             raise InputError(
                 f"{first.name} is given before {second.name}, but by their names it is the later price. Give "
                 f"market sources earliest first.{anyway}",
-                option="prob" if first.margin is None else "odds",
+                option=first.quoted_as,
             )
 
 

@@ -90,7 +90,7 @@ def attach_history(
         time=as_times(ends.anchor) if markets.time is None else markets.time,
         provenance=replace(before, files=(*before.files, *map(str, files)), notes=(*before.notes, *notes)),
     )
-    return _with_prices(whole, paths, summary, ends)
+    return _with_prices(whole, paths, summary, ends).checked()
 
 
 def _reduce(markets: Markets, ticks: Ticks, horizons: list[int]) -> tuple[Ends, Summary]:

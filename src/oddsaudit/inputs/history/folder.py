@@ -120,6 +120,7 @@ def _markets(table: Table, by: Sequence[str]) -> Markets:
         standalone=yes_no(table.column("multi_outcome")) != YES,
         cluster=table.column("event").categories(fold_case=False)[0],
         groups=groups,
+        grouped_by=tuple(by),
         closed=times(table.column("closed")),
         scheduled=times(table.column("scheduled")),
         fee_rate=np.nan_to_num(numbers(table.column("fee_rate"))),

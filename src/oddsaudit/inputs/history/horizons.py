@@ -55,7 +55,7 @@ def horizon_sources(
         if kept.any():
             price, age = np.where(kept, price, np.nan), np.where(kept, age / SECOND, np.nan)
             details = {"stage": stage, "no_verdict": ends.no_verdict, "age": age, "bouncing": True}
-            sources.append(yes_no_source(name, price, **details))
+            sources.append(yes_no_source(name, price, horizon=length / SECOND, **details))
     return sources, notes
 
 

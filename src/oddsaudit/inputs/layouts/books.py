@@ -10,9 +10,9 @@ from oddsaudit.inputs.parse.odds import decimal_odds
 from oddsaudit.inputs.parse.parsed import Prices
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.markets import CLOSE
 from oddsaudit.stats.arrays import Bools, Ints
 
-CLOSE = "_close"
 _BEST_ODDS = (
     "The maximum odds are the best of several bookmakers for each outcome. Nobody quoted them as one book, "
     "so they say nothing sure about any market's beliefs."

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from oddsaudit.inputs.keywords import Options
-from oddsaudit.inputs.layouts.books import CLOSE, Books
+from oddsaudit.inputs.layouts.books import Books
 from oddsaudit.inputs.parse import codes, dates, outcomes
 from oddsaudit.inputs.parse.numbers import numbers
 from oddsaudit.inputs.parse.parsed import Draft
 from oddsaudit.inputs.tables.table import Table, choice
 from oddsaudit.inputs.tables.table_file import Part
-from oddsaudit.markets import Grouping
+from oddsaudit.markets import CLOSE, Grouping
 from oddsaudit.stats.arrays import Ints, Times
 
 BETS = {"1x2": ("H", "D", "A"), "over_under": (">2.5", "<2.5")}

@@ -98,7 +98,9 @@ def read_details(draft: Draft, options: Options) -> None:
             setattr(draft, role, dates.times(table.column(name, role, everywhere=False)))
     if "cluster" in options:
         draft.cluster = codes.of_columns(table, names(options, "cluster", table.has), "cluster")
+        draft.cluster_given = True
     by = names(options, "by", table.has)
+    draft.grouped_by = tuple(by)
     built_in = [*draft.groups, *["year"] * (draft.time is not None)]
     for name in by:
         if not table.has(name) and name not in built_in and (hint := did_you_mean(name, built_in)):

@@ -37,8 +37,10 @@ class Draft:
     layout: str | None = None
     event: Ints | None = None
     cluster: Ints | None = None
+    cluster_given: bool = False
     standalone: Bools | None = None
     groups: dict[str, Grouping] = field(default_factory=dict)
+    grouped_by: tuple[str, ...] = ()
     league: str | None = None
     period: str | None = None
     time: Times | None = None

@@ -1,7 +1,6 @@
 """From a `Draft` to `Markets`."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from oddsaudit.inputs.shape.events import Shape, shape_of
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.markets import Grouping, Markets, Source
 from oddsaudit.stats.arrays import Bools, Ints
+from oddsaudit.stats.fields import pick
 
 
 def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
@@ -49,27 +49,29 @@ def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
             f"Some events have no {period}, so there are no trends. Fill in or remove those rows."
         )
         period = None
-    return replace(markets, groups=groups, cluster=cluster, period=period), shape.rows[covered]
+    return replace(markets, groups=groups, cluster=cluster, period=period).checked(), shape.rows[covered]
 
 
 def _markets(draft: Draft, shape: Shape, sources: tuple[Source, ...]) -> Markets:
-    def pick[A: np.ndarray[Any, Any]](values: A | None) -> A | None:
-        return None if values is None else values[shape.rows]
-
+    rows = shape.rows
     return Markets(
         shape.fields,
         shape.winner,
         sources,
         labels=draft.labels if draft.event is None else None,
         ordered=draft.ordered,
-        standalone=shape.lone if shape.lone is not None and shape.lone.any() else pick(draft.standalone),
-        cluster=pick(draft.cluster),
-        groups={name: Grouping(group.codes[shape.rows], group.names) for name, group in draft.groups.items()},
+        standalone=shape.lone
+        if shape.lone is not None and shape.lone.any()
+        else pick(draft.standalone, rows),
+        cluster=pick(draft.cluster, rows),
+        groups={name: Grouping(group.codes[rows], group.names) for name, group in draft.groups.items()},
+        cluster_given=draft.cluster_given,
+        grouped_by=draft.grouped_by,
         league=draft.league,
         period=draft.period,
-        time=pick(draft.time),
-        closed=pick(draft.closed),
-        scheduled=pick(draft.scheduled),
+        time=pick(draft.time, rows),
+        closed=pick(draft.closed, rows),
+        scheduled=pick(draft.scheduled, rows),
     )
 
 

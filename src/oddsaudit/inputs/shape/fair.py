@@ -1,12 +1,14 @@
 """From a source's quoted prices to probabilities that sum to 1."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import listed
 from oddsaudit.inputs.parse.parsed import Draft, Prices
 from oddsaudit.inputs.shape.events import Shape
-from oddsaudit.markets import Source
+from oddsaudit.markets import Source, closed_source
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.prices.margins import fair_probabilities
 
@@ -27,8 +29,18 @@ def fair_source(
     fields, quoted = shape.fields, shape.flat(prices, draft.swapped)
     one_side = draft.event is None and len(prices.columns) == 1
     no_verdict = prices.no_verdict or (_ONE_SIDE if one_side and prices.is_odds else None)
+    source = Source(
+        prices.name,
+        quoted,
+        quoted,
+        role=prices.role,
+        stage=prices.stage,
+        no_verdict=no_verdict,
+        quoted_as="odds" if prices.is_odds else "prob",
+        close_of=closed_source(prices.name),
+    )
     if one_side:
-        return Source(prices.name, quoted, quoted, None, prices.role, prices.stage, no_verdict), {}
+        return source, {}
     total = fields.sum(quoted)
     far = (total < 0.75) | (total > np.minimum(1.3 + 0.1 * fields.sizes, 2.5))  # large fields come near 2
     _check_usual_sum(draft, shape, prices, total, far)
@@ -41,8 +53,7 @@ def fair_source(
         margin, p = None, quoted / fields.spread(np.where(abs(total - 1) < 1e-12, 1, total))
     unsolved = np.isnan(p[fields.starts]) & ~np.isnan(quoted[fields.starts])
     quoted[np.isnan(p)] = np.nan
-    source = Source(prices.name, p, quoted, margin, prices.role, prices.stage, no_verdict)
-    return source, {FAR_FROM_ONE: far, UNSOLVED: unsolved}
+    return replace(source, p=p, margin=margin), {FAR_FROM_ONE: far, UNSOLVED: unsolved}
 
 
 def _has_margin(draft: Draft, shape: Shape, prices: Prices, total: Floats, margin: str | None) -> bool:
