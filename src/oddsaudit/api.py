@@ -2,9 +2,8 @@
 
 __lazy_modules__ = ["oddsaudit.report.audit_page"]
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -12,11 +11,12 @@ from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.study import Study, study
 from oddsaudit.errors import InputError
 from oddsaudit.markets import Markets
+from oddsaudit.options.audit import AuditOptions
+from oddsaudit.options.table import given, takes
 from oddsaudit.records import Backend, to_frame
 from oddsaudit.report.audit_page import audit_page
 from oddsaudit.report.terminal import summary
 from oddsaudit.result import Result
-from oddsaudit.stats.arrays import Seed
 
 if TYPE_CHECKING:
     from oddsaudit.report.outline import Page
@@ -42,33 +42,17 @@ class Audit(Result, Study):
         return to_frame(rows, backend)
 
 
-def audit(
-    markets: Markets,
-    *,
-    bins: int | str | Sequence[float] = 10,
-    fee: str | None = None,
-    price_floor: float = 0.01,
-    kelly_fraction: float = 0.25,
-    n_resamples: int = 1000,
-    rng: Seed = 0,
-) -> Audit:
+@takes(AuditOptions)
+def audit(markets: Markets, **keywords: Unpack[AuditOptions]) -> Audit:
     """Run every analysis that the data allow, and give one verdict at the 5% level.
 
     Parameters
     ----------
     markets
         From `oddsaudit.read` or `oddsaudit.simulate`.
-    bins
-        The band table's bands: a count, "quantile:10", or edges. They do not affect the verdict.
-    fee
-        "2%" commission on winnings, "kalshi", or "polymarket:RATE". By default the fees that a download
-        recorded, or none.
-    price_floor
-        Claims quoted below this are left out of the favourite-longshot returns.
-    kelly_fraction
-        The share of the Kelly stake that backtests bet.
-    n_resamples, rng
-        The number of replayed histories, and their seed or generator. They do not affect the verdict.
+    **keywords
+        The flags of `oddsaudit audit`. `rng` may be a generator. `bins`, `n_resamples` and `rng` do not affect
+        the verdict. Without `fee`, the fees are those that a download recorded, or none.
 
     Examples
     --------
@@ -76,8 +60,9 @@ def audit(
     >>> audit(simulate.contracts(simulate.polymarket_prices(), slope=1.5, rng=1)).verdict.inefficient
     True
     """
+    options = given(AuditOptions, keywords, "audit")
     if not isinstance(markets, Markets):
         raise InputError(f"audit takes Markets, not {type(markets).__name__}. Call oddsaudit.read first.")
-    seed = None if isinstance(rng, np.random.Generator) else rng
-    settings = Settings(bins, fee, price_floor, kelly_fraction, n_resamples, seed)
+    rng = options.pop("rng", Settings.rng)
+    settings = Settings(**options, rng=None if isinstance(rng, np.random.Generator) else rng)
     return Audit(**vars(study(markets, settings, np.random.default_rng(rng))))

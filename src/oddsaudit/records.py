@@ -1,5 +1,6 @@
 """What every result has in common: it is frozen, prints well, and converts to JSON or a data frame."""
 
+import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -28,6 +29,9 @@ class Record:
             if isinstance(value, float) and not math.isfinite(value):
                 exported[f"{name}_reason"] = "undefined for these data" if math.isnan(value) else "infinite"
         return exported
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), allow_nan=False)
 
     def to_frame(self, backend: Backend | None = None) -> Any:
         """A data frame: one row, or one for each element where the fields are arrays of one length."""

@@ -2,7 +2,6 @@
 
 __lazy_modules__ = ["oddsaudit.report"]
 
-import json
 from abc import ABC, abstractmethod
 from functools import cached_property
 from pathlib import Path
@@ -43,9 +42,6 @@ class Result(Record, ABC):
 
     def to_dict(self) -> dict[str, Any]:
         return {"schema": SCHEMA, **super().to_dict()}
-
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), allow_nan=False)
 
     def to_html(self) -> str:
         """The report: one page that opens offline."""

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oddsaudit.errors import InputError
+from oddsaudit.options.audit import AuditOptions
+from oddsaudit.options.table import declared
 from oddsaudit.records import Record
 from oddsaudit.stats.arguments import MAX_RESAMPLES
+
+_OPTIONS = declared(AuditOptions)
 
 
 @dataclass(frozen=True)
 class Settings(Record):
-    bins: int | str | Sequence[float] = 10
+    bins: int | str | Sequence[float] = _OPTIONS["bins"].default
     fee: str | None = None
-    price_floor: float = 0.01
-    kelly_fraction: float = 0.25
-    n_resamples: int = 1000
-    rng: int | None = 0
+    price_floor: float = _OPTIONS["price_floor"].default
+    kelly_fraction: float = _OPTIONS["kelly_fraction"].default
+    n_resamples: int = _OPTIONS["n_resamples"].default
+    rng: int | None = _OPTIONS["rng"].default
     """The seed; None where the caller passed a generator."""
 
     def __post_init__(self) -> None:

@@ -5,13 +5,12 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from oddsaudit import progress
 from oddsaudit.printing import printable
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 PATIENCE = 2.0
 """Seconds of work before progress is shown."""
@@ -56,12 +55,9 @@ class _Display:
     def _appear(self) -> None:
         if sys.platform != "win32":  # Ctrl-C must reach the main thread, to wake it from a blocking read
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
-        with self.lock:
+        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+        with self.lock:  # only now, because the line above waits for the import
             if self.timer is threading.current_thread():
-                columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
                 self.bar = Progress(
                     *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
                 )

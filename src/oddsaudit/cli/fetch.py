@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from oddsaudit.cli import console
+lazy from oddsaudit.venues.download import download
 
 
 def _date(help_: str) -> Any:
@@ -38,8 +39,6 @@ def fetch(
     ] = None,
 ) -> None:
     """Download resolved markets with their price histories. Run it again to resume."""
-    from oddsaudit.venues.download import download
-
     manifest = download(
         venue,
         folder,

@@ -1,6 +1,6 @@
 """The `oddsaudit` command: its subcommands and exit statuses.
 
-Nothing here, or at the top of a subcommand's file, may import numpy or rich: `--help` would wait for them.
+In this package, whatever needs numpy or rich is imported lazily: `--help` would wait for them.
 """
 
 import gc

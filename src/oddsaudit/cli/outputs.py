@@ -2,18 +2,72 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, Any, Protocol, TypedDict
 
 from oddsaudit import files, progress
+from oddsaudit.cli import console
 from oddsaudit.errors import InputError
-
-if TYPE_CHECKING:
-    from oddsaudit.result import Result
+from oddsaudit.options.read import ReadOptions
+from oddsaudit.options.table import Option
+lazy from oddsaudit.inputs.reader import read
+lazy from oddsaudit.markets import Markets, Provenance
 
 _FORMATS = {"table": ("csv", "md", "tex"), "chart": ("svg", "png", "pdf")}
+_DOCUMENTS = ("json", "html")
+
+
+class JsonOutput(TypedDict, total=False):
+    json: Annotated[Path, Option("FILE|-", "Write the results as JSON; - prints them.", parse=Path)]
+
+
+class PageOutputs(JsonOutput, total=False):
+    html: Annotated[Path, Option("FILE", "Write the report.", parse=Path)]
+
+
+class ReportOutputs(PageOutputs, total=False):
+    tables: Annotated[Path, Option("DIR", "Write each of the report's tables.", parse=Path)]
+    table_format: Annotated[str, Option("csv|md|tex", "Their format (csv).")]
+    charts: Annotated[Path, Option("DIR", "Write each of the report's charts.", parse=Path)]
+    chart_format: Annotated[str, Option("svg|png|pdf", "Their format (svg).")]
+
+
+class Shown(Protocol):
+    """A result. It has `to_html`, `tables` and `charts` too, where its command has those flags."""
+
+    def to_json(self) -> str: ...
+
+
+class FromFiles(Shown, Protocol):
+    @property
+    def input(self) -> Provenance: ...
+
+
+def deliver(paths: Sequence[Path], outputs: JsonOutput, make: Callable[[], FromFiles]) -> None:
+    """Make a result from the files at `paths`, write its outputs, and print it."""
+    _refuse_stray_columns(paths)
+    wanted = Outputs(**outputs)
+    wanted.check(paths)
+    result = make()
+    written = wanted.write(result, result.input.files)
+    console.say(wanted.text(result))
+    for what in written:
+        console.say(f"Wrote {what}", err=wanted.prints_json)
+
+
+def deliver_study(
+    paths: Sequence[Path], reading: ReadOptions, outputs: JsonOutput, study: Callable[[Markets], FromFiles]
+) -> None:
+    """`deliver` a study of the markets in the files."""
+
+    def make() -> FromFiles:
+        markets = read(paths, **reading)
+        Outputs(**outputs).check(markets.provenance.files)
+        return study(markets)
+
+    deliver(paths, outputs, make)
 
 
 @dataclass(frozen=True)
@@ -29,9 +83,18 @@ class Outputs:
     def prints_json(self) -> bool:
         return str(self.json) == "-"
 
+    def text(self, result: Shown) -> str:
+        return result.to_json() if self.prints_json else str(result)
+
     def check(self, inputs: Iterable[files.PathLike]) -> None:
         """Refuse, before the work, what could not be written after it."""
         inputs = list(inputs)
+        for name in _DOCUMENTS:  # `--html *.csv` would otherwise write the report over the first file
+            if (path := self._path(name)) and path.suffix.lower() in files.TABLE_SUFFIXES:
+                raise InputError(
+                    f"--{name} names the file to write, and {path} looks like data. "
+                    f"Give a name that ends in .{name}."
+                )
         if "-" in map(str, (self.html, self.tables, self.charts)):
             raise InputError("Only --json can be printed. Give the other outputs a name.")
         for kind, allowed in _FORMATS.items():
@@ -48,31 +111,30 @@ class Outputs:
             raise InputError(
                 f"{tables} is in an input folder, where its tables would be read as data next time."
             )
-        documents = list(filter(None, map(self._path, ("json", "html"))))
+        documents = list(filter(None, map(self._path, _DOCUMENTS)))
         for path in documents:
             files.check_output(path, inputs)
         _check_distinct([*documents, *set(filter(None, map(self._path, ("tables", "charts"))))])
 
-    def write(self, result: Result) -> list[str]:
+    def write(self, result: Shown, inputs: Sequence[files.PathLike]) -> list[str]:
         """Write everything, and say what was written."""
-        documents = {"json": result.to_json, "html": result.to_html}
-        planned = [(path, documents[name]) for name in documents if (path := self._path(name))]
+        planned = [(path, getattr(result, f"to_{name}")) for name in _DOCUMENTS if (path := self._path(name))]
         exhibits = {kind: list(self._exhibits(kind, result)) for kind in _FORMATS if self._path(f"{kind}s")}
         every = [pair for pairs in exhibits.values() for pair in pairs]
         _check_distinct([path for path, _ in (*planned, *every)])
         for path, _ in every:
             path.parent.mkdir(exist_ok=True)
-            files.check_output(path, result.input.files)
+            files.check_output(path, inputs)
         for path, render in planned:
             progress.step(f"Writing {path.name}")
-            files.write(path, render(), inputs=result.input.files)
+            files.write(path, render(), inputs=inputs)
         for done, (path, exhibit) in enumerate(every):
             progress.step("Writing tables and charts", done, len(every))
             exhibit.save(path)
         folders = [f"{len(pairs)} {kind}s in {self._path(f'{kind}s')}" for kind, pairs in exhibits.items()]
         return [str(path) for path, _ in planned] + folders
 
-    def _exhibits(self, kind: str, result: Result) -> Iterator[tuple[Path, Any]]:
+    def _exhibits(self, kind: str, result: Shown) -> Iterator[tuple[Path, Any]]:
         exhibits: Mapping[str, Any] = getattr(result, f"{kind}s")
         folder, form = self._path(f"{kind}s") or Path(), getattr(self, f"{kind}_format") or _FORMATS[kind][0]
         used: set[str] = set()
@@ -93,3 +155,13 @@ def _check_distinct(paths: Iterable[Path]) -> None:
         if os.path.realpath(path) in seen:
             raise InputError(f"Two outputs are both named {path}. Give each its own name.")
         seen.add(os.path.realpath(path))
+
+
+def _refuse_stray_columns(paths: Sequence[Path]) -> None:
+    """In `--odds H D A`, the shell makes paths of D and A."""
+    for path in paths[1:]:
+        if path.stem == str(path) and len(path.stem) < 100 and not path.exists():
+            raise InputError(
+                f"{path} does not exist. If it is a column, join the names with commas and no spaces, as in "
+                "--odds H,D,A."
+            )

@@ -4,10 +4,13 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Annotated
+lazy import webbrowser
 
 import typer
 
 from oddsaudit.cli import console
+lazy from oddsaudit.web import export as exporting
+lazy from oddsaudit.web import server, site
 
 
 def web(
@@ -22,11 +25,6 @@ def web(
     open_: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
 ) -> None:
     """Open the analyzer, which audits files inside a browser. The first run needs pip and npm."""
-    import webbrowser
-
-    from oddsaudit.web import export as exporting
-    from oddsaudit.web import server, site
-
     built = site.build()
     if export:
         exporting.export(built, export.expanduser())

@@ -111,8 +111,11 @@ def refuse_any(options: Options, unwanted: Iterable[str], why: str) -> None:
 
 
 def _says_something(option: Option, value: Any) -> bool:
-    plain_switch = option.parse is bool and not option.opposite
-    return bool(value) if plain_switch or isinstance(value, list | tuple) else value is not None
+    if option.parse is bool and not option.opposite:
+        return bool(value)
+    if option.default is not None:
+        return True  # then None and [] are values like any other
+    return bool(value) if isinstance(value, list | tuple) else value is not None
 
 
 def _nearest(name: str, names: Iterable[str]) -> str:

@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.study import Study
+from oddsaudit.markets import Provenance
+from oddsaudit.options.audit import AuditOptions
+from oddsaudit.options.read import ReadOptions
+from oddsaudit.options.table import Options, declared, flag
 
 _TITLE = "To repeat this audit"
 _LONGEST = 200_000
@@ -24,25 +27,35 @@ class Command:
 
 
 def command(study: Study) -> Command:
-    """A shell command where everything came from files, and otherwise the calls in Python."""
-    origin, defaults = study.input, vars(Settings())
-    settings = {name: _plain(value) for name, value in vars(study.settings).items()}
-    changed = {
-        name: value for name, value in settings.items() if value != defaults[name] and value is not None
-    }
-    options = {name: _plain(value) for name, value in origin.options.items() if value is not None}
+    return repeat("audit", study.input, AuditOptions, vars(study.settings))
+
+
+def repeat(name: str, origin: Provenance, table: type, settings: Options) -> Command:
+    """A shell command where everything came from files, and otherwise the calls in Python.
+
+    `name` is that of the subcommand, and of the function that takes `Markets` and the options in `table`.
+    """
+    reading, own = _changed(ReadOptions, origin.options), _changed(table, settings)
+    markets = "markets" if origin.simulated else f"oddsaudit.read({_data(origin)}{_keywords(reading)})"
+    flags = [*_flags(ReadOptions, reading), *_flags(table, own)]
+    return _command(name, origin, flags, f"oddsaudit.{name}({markets}{_keywords(own)})", settings)
+
+
+def repeat_record(name: str, function: str, origin: Provenance, table: type, options: Options) -> Command:
+    """As `repeat`, for a function that reads its own table."""
+    own = _changed(table, options)
+    call = f"oddsaudit.{function}({_data(origin)}{_keywords(own)})"
+    return _command(name, origin, list(_flags(table, own)), call, options)
+
+
+def _command(name: str, origin: Provenance, flags: Sequence[str], call: str, settings: Options) -> Command:
     note = "The random numbers came from a generator, so the replayed figures will differ a little."
-    note *= study.settings.rng is None
-    if origin.paths and _IN_MEMORY not in options.values():
+    note *= settings.get("rng", 0) is None
+    if origin.paths and _IN_MEMORY not in flags:
         paths = (f"./{path}" if path.startswith("-") else path for path in origin.paths)
-        if isinstance(changed.get("bins"), list):
-            changed["bins"] = ",".join(map(str, changed["bins"]))
-        flags = (word for name, value in (options | changed).items() for word in _flags(name, value))
-        text = " ".join(["oddsaudit audit", *map(quoted, (*paths, *flags))])
+        text = " ".join(["oddsaudit", name, *map(quoted, (*paths, *flags))])
     else:
-        data = repr(list(origin.paths)) if origin.paths else "data"
-        markets = "markets" if origin.simulated else f"oddsaudit.read({data}{_keywords(options)})"
-        text = f"oddsaudit.audit({markets}{_keywords(changed)})"
+        text = call
         note = f"The data were {'simulated' if origin.simulated else 'given in Python'}: supply the same again. {note}"
     if len(text) > _LONGEST:
         return Command(
@@ -66,15 +79,27 @@ def quoted(word: str) -> str:
     return f"$'{''.join(plain)}'"
 
 
-def _flags(name: str, value: Any) -> Iterator[str]:
-    flag = "--" + name.replace("_", "-")
-    if isinstance(value, bool):
-        yield flag if value else f"--un{name}"  # only `ordered` is ever recorded as False
-        return
-    if isinstance(value, dict):
-        value = [f"{key}={_joined(item)}" for key, item in value.items()]
-    for item in map(_joined, value if isinstance(value, list) else [value]):
-        yield from [f"{flag}={item}"] if item.startswith("-") else [flag, item]
+def _changed(table: type, options: Options) -> Options:
+    plain = {name: _plain(value) for name, value in options.items()}
+    return {
+        name: value for name, value in plain.items() if value not in (None, declared(table)[name].default)
+    }
+
+
+def _data(origin: Provenance) -> str:
+    return repr(list(origin.paths)) if origin.paths else "data"
+
+
+def _flags(table: type, options: Options) -> Iterator[str]:
+    for name, value in options.items():
+        option = declared(table)[name]
+        if option.parse is bool:
+            yield flag(name) if value else option.opposite
+            continue
+        if isinstance(value, dict):
+            value = [f"{key}={_joined(item)}" for key, item in value.items()]
+        for item in map(_joined, value if option.many and isinstance(value, list) else [value]):
+            yield from [f"{flag(name)}={item}"] if item.startswith("-") else [flag(name), item]
 
 
 def _joined(value: Any) -> str:

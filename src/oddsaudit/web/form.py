@@ -4,112 +4,55 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 
-from oddsaudit.analyses.settings import Settings
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.keywords import IsColumn, Options, Spec, names, specs
-from oddsaudit.inputs.layouts.football import BETS
-from oddsaudit.inputs.names import flag, shown
-from oddsaudit.inputs.parse.odds import FORMATS
-from oddsaudit.inputs.shape.fair import DEFAULT_MARGIN
-from oddsaudit.stats.prices.margins import METHODS
+from oddsaudit.inputs.keywords import IsColumn, Spec, names, specs
+from oddsaudit.inputs.names import shown
+from oddsaudit.options import table
+from oddsaudit.options.audit import AuditOptions
+from oddsaudit.options.common import FURTHER, LAYOUT, PRICES, RESULTS, VIEW
+from oddsaudit.options.odds import OddsOptions
+from oddsaudit.options.read import ReadOptions
+from oddsaudit.options.table import Options, declared, flag
 
-Widget = Literal[
-    "sources", "checks", "column", "columns", "choice", "text", "number", "count", "flag", "file"
-]
-Values = Mapping[str, Any]
+type Values = Mapping[str, Any]
 """What the page sends: the fields that are filled in, by name."""
 
 
-@dataclass(frozen=True)
-class Field:
+@dataclass(frozen=True, kw_only=True)
+class Field(table.Field):
     name: str
     """The keyword that it sets."""
-    label: str
-    widget: Widget
-    hint: str = ""
-    default: str = ""
-    """What holds while the field is empty, in words."""
-    choices: Sequence[str] = ()
+    parse: type = str
 
 
-_OTHER_METHODS = [method for method in METHODS if method != DEFAULT_MARGIN]
+def fields_of(*tables: type) -> dict[str, Field]:
+    """The fields of these tables' options. A choice leaves out its default, which is the empty entry."""
+    found = {}
+    for name, option in (pair for each in tables for pair in declared(each).items()):
+        if field := option.field:
+            empty = field.empty or ("" if option.default is None else str(option.default))
+            own: dict[str, Any] = {
+                "empty": empty,
+                "choices": [choice for choice in field.choices if choice != empty],
+            }
+            found[name] = Field(**vars(field) | own, name=name, parse=option.parse)
+    return found
+
+
 _SOURCES_HINT = "One column for a yes/no contract, or one for each outcome. Put the earliest prices first."
-_LABELS_HINT = "How the result names each price column, such as H,D,A."
-_ON_HINT = "The columns that identify a question, such as Date,HomeTeam=home."
-_FEE_HINT = "2% on winnings, kalshi or polymarket:RATE."
+_ODDS_HINT = "One for each outcome, such as 2.6 2.4 4.3 or 6/4 8/13."
 
+AUDIT = {
+    "sources": Field(PRICES, "Prices and forecasts", "sources", _SOURCES_HINT, name="sources"),
+    **fields_of(ReadOptions, AuditOptions),
+}
 GROUPS = {
-    "layout": (
-        Field(
-            "source",
-            "Sources in the file",
-            "checks",
-            "With none ticked, it takes the usual ones, such as Pinnacle.",
-        ),
-        Field("bet", "Bet", "choice", default="1x2", choices=list(BETS)[1:]),
-    ),
-    "prices": (Field("sources", "Prices and forecasts", "sources", _SOURCES_HINT),),
-    "results": (
-        Field("outcome", "Result", "column", "What happened."),
-        Field("scores", "Scores", "columns", "Two columns, in place of a result."),
-        Field("time", "Date", "column", "For trends and backtests.", "automatic"),
-        Field("cluster", "Cluster", "columns", "Rows that share it may be linked.", "automatic"),
-    ),
-    "Shape of the table": (
-        Field("labels", "Result labels", "text", _LABELS_HINT, "automatic"),
-        Field("event", "Event", "columns", "Where each row is one runner of a race."),
-        Field("forecaster", "Forecaster", "column", "Where each row names its source."),
-        Field("model", "Models", "text", "Sources that are forecasts under test."),
-        Field("closed", "Actual close", "column", default="automatic"),
-        Field("scheduled", "Scheduled end", "column", default="automatic"),
-        Field("ordered", "The outcomes have an order", "flag"),
-    ),
-    "How cells are written": (
-        Field("odds_format", "Odds format", "choice", default="automatic", choices=FORMATS),
-        Field("unit", "Price unit", "choice", default="automatic", choices=["percent"]),
-        Field("decimal", "Decimal mark", "choice", default="automatic", choices=["point", "comma"]),
-        Field("date_order", "Date order", "choice", default="automatic", choices=["dmy", "mdy"]),
-        Field("trust", "Skip the checks for swapped columns", "flag"),
-    ),
-    "A model in a second file": (
-        Field("join", "Model file", "file", "Add its columns under Prices and forecasts."),
-        Field("on", "Match on", "text", _ON_HINT),
-        Field("aliases", "Other names", "file", "Two columns of names for one team."),
-    ),
-    "Analysis": (
-        Field("fee", "Fee", "text", _FEE_HINT, "none"),
-        Field(
-            "price_floor", "Price floor", "number", "Returns skip cheaper claims.", str(Settings.price_floor)
-        ),
-        Field("kelly_fraction", "Kelly fraction", "number", "For backtests.", str(Settings.kelly_fraction)),
-        Field("n_resamples", "Replayed histories", "count", default=str(Settings.n_resamples)),
-        Field("rng", "Seed", "count", default=str(Settings.rng)),
-    ),
-    "view": (
-        Field("bins", "Bands", "text", "A count, edges, or quantile:10.", str(Settings.bins)),
-        Field(
-            "margin", "Margin method", "choice", "How odds become chances.", DEFAULT_MARGIN, _OTHER_METHODS
-        ),
-        Field("by", "Group by", "columns", "Compare leagues, topics or years."),
-    ),
+    group: [field for field in AUDIT.values() if field.group == group]
+    for group in (LAYOUT, PRICES, RESULTS, *FURTHER, VIEW)
 }
-"""The groups with a capital letter are shown under that title, among the further options."""
-
-AUDIT = {field.name: field for group in GROUPS.values() for field in group}
-CALCULATOR = {
-    field.name: field
-    for field in (
-        Field("odds", "Odds", "text", "One for each outcome, such as 2.6 2.4 4.3 or 6/4 8/13."),
-        AUDIT["odds_format"],
-        AUDIT["margin"],
-        Field("belief", "Your belief", "text", "For Kelly stakes: a chance for each, such as 45% 35% 20%."),
-        Field("fraction", "Kelly fraction", "number", "0.5 is half Kelly.", "1"),
-        AUDIT["fee"],
-        Field("days", "Days to payout", "number", "For the return in a year."),
-    )
-}
+CALCULATOR = {"odds": Field(PRICES, "Odds", hint=_ODDS_HINT, name="odds"), **fields_of(OddsOptions)}
 
 _KINDS = {"prob": "Probabilities", "odds": "Odds"}
 _FLAG_OR_QUOTATION = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*"|--[a-z][a-z-]*)""")
@@ -141,7 +84,7 @@ def keywords(values: Values) -> tuple[dict[str, Any], dict[str, Any]]:
     ({'prob': {'p': ['p']}}, {'rng': 5})
     """
     options = typed(values, AUDIT)
-    settings = {name: options.pop(name) for name in values if hasattr(Settings, name)}
+    settings = {name: options.pop(name) for name in values if name in declared(AuditOptions)}
     sources = [{**each, "name": each["name"] or each["columns"][0]} for each in options.pop("sources", ())]
     if models := [source["name"] for source in sources if source["model"]]:
         options["model"] = [*models, options["model"]] if "model" in options else models
@@ -172,12 +115,12 @@ def _row(spec: Spec) -> Values:
 
 
 def _typed(value: Any, field: Field) -> Any:
-    if field.widget not in ("number", "count"):
+    if field.parse not in (int, float):
         return value
     try:
-        return int(value) if field.widget == "count" else float(value)
+        return field.parse(value)
     except ValueError:
-        kind = "a whole number" if field.widget == "count" else "a number, such as 0.5"
+        kind = "a whole number" if field.parse is int else "a number, such as 0.5"
         raise InputError(f"{shown(value)} is not {kind}.", option=field.name) from None
 
 

@@ -3,15 +3,15 @@
 import hashlib
 import io
 import shutil
-import subprocess
 import sys
-import tarfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
+lazy import subprocess
+lazy import tarfile
+lazy from tempfile import TemporaryDirectory
 
 from oddsaudit import files, progress
 from oddsaudit.errors import ServiceError

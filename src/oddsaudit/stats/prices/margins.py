@@ -1,20 +1,16 @@
 """From quoted odds to fair probabilities."""
 
-from typing import Literal, get_args
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsaudit.errors import InputError
+from oddsaudit.options.values import MarginMethod, choices
 from oddsaudit.stats import arguments
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.margin_methods import SOLVERS
 
-type MarginMethod = Literal[
-    "proportional", "additive", "power", "shin", "odds_ratio", "balanced_book", "jensen_shannon"
-]
-METHODS: tuple[str, ...] = get_args(MarginMethod.__value__)
+METHODS = choices(MarginMethod)
 
 
 def remove_margin(odds: ArrayLike, method: MarginMethod = "power") -> Floats:

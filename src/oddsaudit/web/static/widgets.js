@@ -70,8 +70,6 @@ const plain = {
 const WIDGETS = {
   text: plain,
   choice: plain,
-  number: plain,
-  count: plain,
   flag: {
     read: (field) => control(field).checked,
     set: (field, value = false) => (control(field).checked = value),

@@ -1,0 +1,54 @@
+"""The options of `audit`."""
+
+from collections.abc import Sequence
+from typing import Annotated, TypedDict
+
+from oddsaudit.options.common import ANALYSIS, FEE, VIEW
+from oddsaudit.options.table import Field, Option
+from oddsaudit.options.values import Seed
+
+
+class AuditOptions(TypedDict, total=False):
+    bins: Annotated[
+        int | str | Sequence[float],
+        Option(
+            "BANDS",
+            "A count (default 10), quantile:10, or edges such as 0,.1,.5,1.",
+            Field(VIEW, "Bands", hint="A count, edges, or quantile:10."),
+            default=10,
+        ),
+    ]
+    fee: Annotated[str | None, FEE]
+    price_floor: Annotated[
+        float,
+        Option(
+            "P",
+            "The lowest price in longshot returns (0.01).",
+            Field(ANALYSIS, "Price floor", hint="Returns skip cheaper claims."),
+            parse=float,
+            default=0.01,
+        ),
+    ]
+    kelly_fraction: Annotated[
+        float,
+        Option(
+            "F",
+            "The share of the Kelly stake to bet (0.25).",
+            Field(ANALYSIS, "Kelly fraction", hint="For backtests."),
+            parse=float,
+            default=0.25,
+        ),
+    ]
+    n_resamples: Annotated[
+        int,
+        Option(
+            "N",
+            "The number of replayed histories (1000).",
+            Field(ANALYSIS, "Replayed histories"),
+            parse=int,
+            default=1000,
+        ),
+    ]
+    rng: Annotated[
+        Seed, Option("SEED", "Their seed (0).", Field(ANALYSIS, "Seed"), parse=int, default=0, least=0)
+    ]
