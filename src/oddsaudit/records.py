@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
 from importlib.util import find_spec
 from typing import Any, Literal, get_args
 
@@ -21,10 +21,10 @@ class Record:
     def to_dict(self) -> dict[str, Any]:
         """Strict JSON values. A number that is not finite becomes None, with `NAME_reason` beside it."""
         exported: dict[str, Any] = {}
-        for field in fields(self):
-            if not field.metadata.get("export", True):
+        for each in fields(self):
+            if not each.metadata.get("export", True):
                 continue
-            name, value = field.name.rstrip("_"), getattr(self, field.name)
+            name, value = each.name.rstrip("_"), getattr(self, each.name)
             exported[name] = _plain(value)
             if isinstance(value, float) and not math.isfinite(value):
                 exported[f"{name}_reason"] = "undefined for these data" if math.isnan(value) else "infinite"
@@ -46,12 +46,17 @@ class Record:
         return to_frame(rows, backend)
 
     def __str__(self) -> str:
-        cells = {field.name.rstrip("_"): getattr(self, field.name) for field in fields(self) if field.repr}
+        cells = {each.name.rstrip("_"): getattr(self, each.name) for each in fields(self) if each.repr}
         width = max(map(len, cells))
         indent = "\n" + " " * (width + 2)
         return "\n".join(
             f"{name:<{width}}  " + _show(cell).replace("\n", indent) for name, cell in cells.items()
         )
+
+
+def internal(default: Any = MISSING) -> Any:
+    """A field of a `Record` that the report needs, but that is not exported, printed or compared."""
+    return field(default=default, kw_only=True, repr=False, compare=False, metadata={"export": False})
 
 
 class Rows[R: Record](tuple[R, ...]):

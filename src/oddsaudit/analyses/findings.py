@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from oddsaudit.records import Record, Rows
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni, holm
 
 LEVEL = 0.05
 MIN_CLUSTERS = 20
@@ -67,19 +68,14 @@ def adjust(findings: Iterable[Finding]) -> Rows[Finding]:
     """Weighted Bonferroni within the verdict, Holm among the rest; ranked with the verdict's evidence first."""
     tested = sorted((f for f in findings if not math.isnan(f.pvalue)), key=lambda finding: finding.pvalue)
     level = levels(tested)
-    others, holm = sum(finding.verdict_test is None for finding in tested), 0.0
+    others = iter(holm([finding.pvalue for finding in tested if not finding.verdict_test]))
     adjusted = []
     for finding in tested:
-        if finding.verdict_test:
-            pvalue = finding.pvalue * LEVEL / level[finding.verdict_test]
-        else:
-            pvalue = holm = max(holm, finding.pvalue * others)
-            others -= 1
+        test = finding.verdict_test
+        pvalue = bonferroni(finding.pvalue, LEVEL / level[test]) if test else next(others)
         significant = pvalue <= LEVEL
         text = f"{finding.claim if significant else finding.denial}: {finding.text}"
-        adjusted.append(
-            replace(finding, text=text, adjusted_pvalue=min(pvalue, 1.0), significant=significant)
-        )
+        adjusted.append(replace(finding, text=text, adjusted_pvalue=pvalue, significant=significant))
     return Rows(sorted(adjusted, key=_rank))
 
 

@@ -11,6 +11,7 @@ from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.calibration.band_counts import BandedClaims
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 _NEAR_ZERO = 1e-9  # a cost that is 0 but for rounding cannot be bought
 
@@ -149,7 +150,7 @@ def read_bands(bands: Rows[Band], *, among: int) -> Rows[Band]:
     """
     return Rows(
         replace(band, reading="underpriced" if band.gap.value > 0 else "overpriced")
-        if band.pvalue * among <= LEVEL
+        if bonferroni(band.pvalue, among) <= LEVEL
         else band
         for band in bands
     )

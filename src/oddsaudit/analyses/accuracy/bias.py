@@ -11,6 +11,7 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.wording import percent, points
 from oddsaudit.markets import YES_NO
 from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 _LONGSHOT = 0.25
 _CANDIDATES = 3  # groups whose exact p-value is worth finding, by their rough one
@@ -73,7 +74,7 @@ def one_margin_finding(findings: list[Finding]) -> list[Finding]:
     if not signs:
         return others
     strongest = min(signs, key=lambda finding: finding.pvalue)
-    return [*others, replace(strongest, pvalue=min(strongest.pvalue * len(others), 1.0))]
+    return [*others, replace(strongest, pvalue=bonferroni(strongest.pvalue, len(others)))]
 
 
 def tested_labels(view: View) -> Sequence[str]:
@@ -157,4 +158,4 @@ def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Findin
             words = _words(part, label, f" in {column} {name}")
             among = f"{np.count_nonzero(eligible.any(axis=0)):,} groups by {column}"
             words["text"] = f"in {name}, the most extreme of {among}, {words['text']}"
-            yield view.finding("groups", "groups", pvalue=min(pvalue * len(strength), 1.0), **words)
+            yield view.finding("groups", "groups", pvalue=bonferroni(pvalue, len(strength)), **words)

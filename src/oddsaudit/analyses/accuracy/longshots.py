@@ -16,6 +16,7 @@ from oddsaudit.analyses.wording import counted, percent, points, price_range
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
 from oddsaudit.stats.calibration.prelec import fit_prelec
 from oddsaudit.stats.money.fees import Fee
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 # Fixed, so that no choice of bands can change the verdict.
 TAIL_EDGES = np.array([0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 0.99, 1])
@@ -91,7 +92,7 @@ def band_findings(view: View, table: BandTable) -> list[Finding]:
         return []
     bands, filled = table.rows(), np.flatnonzero(table.claims.count).tolist()
     worst = min(filled, key=lambda band: table.pvalues(band)[::-1])
-    band, (plain, robust) = bands[worst], (min(p * len(filled), 1.0) for p in table.pvalues(worst))
+    band, (plain, robust) = bands[worst], (bonferroni(p, len(filled)) for p in table.pvalues(worst))
     money = None if math.isnan(band.return_.value) else band.return_.value
     worth = "" if money is None else f"; buying them returned {percent(money, signed=True)}"
     prices = price_range(band.from_, band.to)
@@ -126,7 +127,7 @@ def _profit_findings(view: View, table: BandTable) -> list[Finding]:
         f"outcomes priced at {prices}, returned {percent(earned.value, signed=True)} on "
         f"{counted(int(side.claims.count[band]), 'bet')} "
         f"({percent(side.without_largest_win()[band], signed=True)} without the largest win).",
-        pvalue=min(table.profit_pvalue(side, band) * len(bets), 1.0),
+        pvalue=bonferroni(table.profit_pvalue(side, band), len(bets)),
         money=earned.value,
     )
     return [finding]

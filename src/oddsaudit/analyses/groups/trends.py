@@ -36,6 +36,7 @@ from oddsaudit.stats.groups.panel import Slopes
 from oddsaudit.stats.groups.standardise import PriceMix
 from oddsaudit.stats.inference import Moments
 from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 Measure = Literal["score", "expected", "excess", "gain", "movement", "standardised"]
 
@@ -247,5 +248,5 @@ def _findings(subject: _Subject, trend: Trend) -> Iterator[Finding]:
             claim=f"{noun} follows different trends in different groups",
             text=f"by {row.column}, {subject.words(measure)} changed by {ranged(row.gap, signed=True)} a year "
             f"in {row.group}, over and above its trend in {row.against}.",
-            pvalue=min(row.gap.adjusted_pvalue * len(subject.timeline.columns), 1.0),
+            pvalue=bonferroni(row.gap.adjusted_pvalue, len(subject.timeline.columns)),
         )

@@ -17,6 +17,7 @@ from oddsaudit.records import Record, Rows
 from oddsaudit.stats.arrays import Bools
 from oddsaudit.stats.paths import martingale
 from oddsaudit.stats.paths.moves import Gain, Moves
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 SOURCE = "history"
 """What the findings on revisions give as their source."""
@@ -107,7 +108,7 @@ def _untrusted(markets: int) -> str | None:
 
 def _strongest(rules: Rows[TrendRule]) -> tuple[TrendRule, float]:
     rule = min(rules, key=lambda rule: rule.pvalue)
-    return rule, min(rule.pvalue * len(rules), 1.0)
+    return rule, bonferroni(rule.pvalue, len(rules))
 
 
 def _scope(moves: Moves, paths: Paths) -> str:
@@ -168,7 +169,7 @@ def _table_findings(result: Revisions, net: Gain) -> Iterator[Finding]:
             "drift",
             f"Prices drift {'up' if band.drift.value > 0 else 'down'} from one level",
             f"{band.text} It is the most extreme of {counted(len(result.drift), 'band')}.",
-            min(band.pvalue * len(result.drift), 1.0),
+            bonferroni(band.pvalue, len(result.drift)),
             points=100 * band.drift.value,
             money=band.money,
             caveat=result.caveat,

@@ -11,7 +11,8 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints, ratio
 from oddsaudit.stats.inference import Moments
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import observed_jumps
-from oddsaudit.stats.uncertainty.tails import t95, two_sided
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni_t
+from oddsaudit.stats.uncertainty.tails import t95
 
 ROUNDING = 1e-12  # a mean this near 0 is what sums of equal numbers leave
 _LONG_RUN = 8
@@ -25,13 +26,6 @@ def dense(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], Ints]:
     small = keys.astype(np.intp, copy=False)
     used = np.bincount(small) > 0
     return np.flatnonzero(used).astype(np.int64), (np.cumsum(used) - 1)[small]
-
-
-def adjusted_pvalue(statistic: float, freedom: int, among: int) -> float:
-    """Student's two-sided p-value times `among`. Its slow tail is skipped where the answer must be 1."""
-    if two_sided(statistic) * among >= 1 or (0.05 * among >= 1 and statistic <= t95(freedom)):
-        return 1.0
-    return min(two_sided(statistic, freedom) * among, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +59,7 @@ class Means:
         tested = tested & np.isfinite(statistics)
         pvalues, among = np.full(len(size), np.nan), int(tested.sum()) * families
         pairs = zip(statistics[tested].tolist(), self.freedom[tested].tolist(), strict=True)
-        pvalues[tested] = [adjusted_pvalue(statistic, freedom, among) for statistic, freedom in pairs]
+        pvalues[tested] = [bonferroni_t(statistic, freedom, among) for statistic, freedom in pairs]
         return pvalues
 
     def no_surer_than(self, other: Means, where: Bools) -> Means:

@@ -11,7 +11,8 @@ import numpy as np
 
 from oddsaudit.records import Estimate
 from oddsaudit.stats.arrays import Bools, Floats, Ints, ratio
-from oddsaudit.stats.groups.means import ROUNDING, Bins, adjusted_pvalue, dense
+from oddsaudit.stats.groups.means import ROUNDING, Bins, dense
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni, bonferroni_t
 from oddsaudit.stats.uncertainty.tails import Z95, t95, two_sided
 
 _FLAT = 1e-6  # a sum of squared years under this is rounding
@@ -61,10 +62,10 @@ class Slopes:
         between, within = (size / np.maximum(sd, ROUNDING) for sd in (self.error, np.sqrt(self.sampling)))
         pvalues = np.full(len(size), np.nan)
         for group in np.flatnonzero(tested):
-            pvalue = min(two_sided(float(within[group])) * among, 1.0)
+            pvalue = bonferroni(two_sided(float(within[group])), among)
             if pvalue < 1:
                 freedom = int(self.periods[group]) - 2
-                pvalue = max(pvalue, adjusted_pvalue(float(between[group]), freedom, among))
+                pvalue = max(pvalue, bonferroni_t(float(between[group]), freedom, among))
             pvalues[group] = pvalue
         return pvalues
 
