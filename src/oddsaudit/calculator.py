@@ -10,10 +10,10 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.names import flag
-from oddsaudit.inputs.parse.numbers import probabilities
-from oddsaudit.inputs.parse.odds import FORMATS, decimal_odds, spell
 from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.inputs.tables.table import Column, choice
+from oddsaudit.inputs.values.numbers import probabilities
+from oddsaudit.inputs.values.odds import FORMATS, decimal_odds, spell
 from oddsaudit.records import Record
 from oddsaudit.report.terminal import columns, paragraph
 from oddsaudit.stats.arrays import Floats

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oddsaudit import InputError
-from oddsaudit.inputs.parse import outcomes
-from oddsaudit.inputs.parse.dates import times
-from oddsaudit.inputs.parse.numbers import numbers, parse_number, probabilities
-from oddsaudit.inputs.parse.odds import FORMATS, decimal_odds, spell
 from oddsaudit.inputs.tables.open_table import open_table
+from oddsaudit.inputs.values import outcomes
+from oddsaudit.inputs.values.dates import times
+from oddsaudit.inputs.values.numbers import numbers, parse_number, probabilities
+from oddsaudit.inputs.values.odds import FORMATS, decimal_odds, spell
 
 NAN = np.nan
 

@@ -18,8 +18,8 @@ from oddsaudit.files import PathLike
 from oddsaudit.inputs.history.attach import least_volume
 from oddsaudit.inputs.history.folder import MANIFEST, Manifest, is_download
 from oddsaudit.inputs.names import flag, shown
-from oddsaudit.inputs.parse.dates import parse_time
 from oddsaudit.inputs.tables.table import choice
+from oddsaudit.inputs.values.dates import parse_time
 from oddsaudit.venues.client import Client
 from oddsaudit.venues.journal import open_journal
 from oddsaudit.venues.manifold import Manifold

@@ -11,7 +11,7 @@ import numpy as np
 
 from oddsaudit import progress
 from oddsaudit.errors import ServiceError
-from oddsaudit.inputs.parse.dates import parse_time
+from oddsaudit.inputs.values.dates import parse_time
 from oddsaudit.venues.client import NotFoundError
 from oddsaudit.venues.venue import FRACTION, SPLIT, VOID, Market, Tick, Venue, shuffled
 

@@ -8,9 +8,9 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.keywords import Options, refuse_any
 from oddsaudit.inputs.names import shown
-from oddsaudit.inputs.parse.numbers import parse_number
-from oddsaudit.inputs.shape.fair import DEFAULT_MARGIN
 from oddsaudit.inputs.tables.table import Column, choice
+from oddsaudit.inputs.values.numbers import parse_number
+from oddsaudit.options.common import DEFAULT_MARGIN
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.margins import METHODS, fair_probabilities

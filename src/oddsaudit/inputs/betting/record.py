@@ -11,11 +11,11 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.betting.closing import closing_chances
 from oddsaudit.inputs.keywords import Options, names, one_name, refuse_any
 from oddsaudit.inputs.names import flag, listed, name_key
-from oddsaudit.inputs.parse import codes, outcomes
-from oddsaudit.inputs.parse.numbers import numbers, probabilities
-from oddsaudit.inputs.parse.odds import decimal_odds
 from oddsaudit.inputs.tables.open_table import as_paths, open_table
 from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.values import codes, outcomes
+from oddsaudit.inputs.values.numbers import numbers, probabilities
+from oddsaudit.inputs.values.odds import decimal_odds
 from oddsaudit.markets import Provenance
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 

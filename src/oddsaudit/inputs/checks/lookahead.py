@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.inputs.parse import codes
+from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Markets
 from oddsaudit.stats.arrays import Ints, Times
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.checks.source_order import check_order
-from oddsaudit.inputs.parse import codes
 from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Markets, Source
 from oddsaudit.stats.arrays import Floats, Ints
 

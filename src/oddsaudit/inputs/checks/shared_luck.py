@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from oddsaudit import progress
-from oddsaudit.inputs.parse import codes
+from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Markets
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 

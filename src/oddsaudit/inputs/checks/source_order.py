@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.parse.outcomes import words
+from oddsaudit.inputs.values.outcomes import words
 from oddsaudit.markets import Source
 
 _EARLY = {"open", "opening", "opener", "early", "morning"}

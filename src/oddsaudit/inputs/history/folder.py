@@ -12,11 +12,11 @@ import numpy as np
 from oddsaudit import files
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import flag
-from oddsaudit.inputs.parse.dates import times
-from oddsaudit.inputs.parse.numbers import numbers
-from oddsaudit.inputs.parse.outcomes import YES, yes_no
 from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.values.dates import times
+from oddsaudit.inputs.values.numbers import numbers
+from oddsaudit.inputs.values.outcomes import YES, yes_no
 from oddsaudit.markets import YES_NO, Grouping, Markets, Provenance
 from oddsaudit.stats.fields import Fields
 

@@ -13,9 +13,9 @@ from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.durations import SECOND
 from oddsaudit.inputs.history.engine import DuckDB, Engine, Kind
 from oddsaudit.inputs.names import MISSING, shown, tidy
-from oddsaudit.inputs.parse.dates import parse_time, read_seconds
-from oddsaudit.inputs.parse.numbers import UNITS, checked, numbers, probabilities
 from oddsaudit.inputs.tables.table import Table, choice
+from oddsaudit.inputs.values.dates import parse_time, read_seconds
+from oddsaudit.inputs.values.numbers import UNITS, checked, numbers, probabilities
 from oddsaudit.stats.arrays import Floats, Ints
 
 _SAMPLE_ROWS = 2000

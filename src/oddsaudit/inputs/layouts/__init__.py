@@ -1,13 +1,14 @@
 """Files that need no options."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from oddsaudit.inputs.keywords import Options
 from oddsaudit.inputs.layouts import fatebook, football, tennis
-from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.options.table import refuse_any
 
 
 @dataclass(frozen=True)
@@ -16,14 +17,17 @@ class Layout:
     fits: Callable[[Part], bool]
     sources: Callable[[Table, Options], list[str]]
     """The names that `source` may take."""
-    read: Callable[[Table, Options, Sequence[str] | None], Draft]
+    read: Callable[[Table, Options, Sequence[str] | None], Parsed]
     """Takes the sources to read, or None for the usual ones."""
     date_order: str | None = None
+    options: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The keywords that only this layout takes, with their choices."""
 
 
-FOOTBALL = Layout("Football-Data", football.fits, football.sources, football.read, "dmy")
 LAYOUTS = (
-    FOOTBALL,
+    Layout(
+        "Football-Data", football.fits, football.sources, football.read, "dmy", {"bet": tuple(football.BETS)}
+    ),
     Layout("Tennis-Data", tennis.fits, tennis.sources, tennis.read),
     Layout("Fatebook", fatebook.fits, fatebook.sources, fatebook.read),
 )
@@ -32,3 +36,9 @@ LAYOUTS = (
 def recognise(table: Table) -> Layout | None:
     """The layout of the first file that has one. Reading it refuses a file that lacks its columns."""
     return next((layout for part in table.parts for layout in LAYOUTS if layout.fits(part)), None)
+
+
+def refuse_options_of_others(layout: Layout | None, options: Options) -> None:
+    for other in LAYOUTS:
+        foreign = [option for option in other.options if layout is None or option not in layout.options]
+        refuse_any(options, foreign, f"is for {other.name} files")

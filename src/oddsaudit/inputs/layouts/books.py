@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.parse.odds import decimal_odds
-from oddsaudit.inputs.parse.parsed import Prices
+from oddsaudit.inputs.parsed import Prices
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.inputs.values.odds import decimal_odds
 from oddsaudit.markets import CLOSE
 from oddsaudit.stats.arrays import Bools, Ints
 

@@ -1,15 +1,15 @@
 """Fatebook's CSV export: one row for each update of a forecast."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from oddsaudit.inputs.keywords import Options, check_source_count
-from oddsaudit.inputs.parse import codes, dates, outcomes
-from oddsaudit.inputs.parse.numbers import probabilities
-from oddsaudit.inputs.parse.parsed import Draft, Prices
+from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.inputs.values import codes, dates, outcomes
+from oddsaudit.inputs.values.numbers import probabilities
 
 _FORECAST, _TITLE, _AUTHOR = "Forecast (scale = 0-1)", "Question title", "Forecast created by"
 _MADE, _ASKED, _DUE = "Forecast created at", "Question created at", "Question resolve by"
@@ -26,29 +26,37 @@ def sources(table: Table, options: Options) -> list[str]:
     return [_name(authors.names[code]) for code in np.flatnonzero(np.bincount(authors.codes))]
 
 
-def read(table: Table, options: Options, names: Sequence[str] | None) -> Draft:
+def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
     for part in table.parts:  # the spellings before multiple choice was added
         part.alias(_RESULT, _RESULT, "Question resolution")
         part.alias(_RESOLVED, _RESOLVED, "Question resolved at")
     table.load([_FORECAST, _TITLE, _AUTHOR, _MADE, _ASKED, _DUE, _OPTION, _RESULT, _RESOLVED])
-    draft = Draft(table, outcomes.yes_no(table.column(_RESULT)))
-    outcomes.drop_unsettled(table, draft.winner)
-    draft.time, draft.closed = dates.times(table.optional(_MADE)), dates.times(table.optional(_RESOLVED))
-    draft.scheduled = dates.times(table.optional(_DUE))
-    table.drop(draft.time > draft.closed, "forecast made after the resolution")
+    winner = outcomes.yes_no(table.column(_RESULT))
+    outcomes.drop_unsettled(table, winner)
+    time, closed, scheduled = (dates.times(table.optional(name)) for name in (_MADE, _RESOLVED, _DUE))
+    table.drop(time > closed, "forecast made after the resolution")
     asked = table.optional(_ASKED).categories()[0] + 1  # a title may be used again for a new question
-    draft.cluster = codes.combined([table.column(_TITLE).categories()[0], asked])
-    draft.standalone = table.optional(_OPTION).categories()[0] < 0
     table.notes.append("The updates and options of one question count as one cluster.")
+    return Parsed(
+        table,
+        winner,
+        cluster=codes.combined([table.column(_TITLE).categories()[0], asked]),
+        standalone=table.optional(_OPTION).categories()[0] < 0,
+        prices=tuple(_forecasts(table, options, names)),
+        time=time,
+        closed=closed,
+        scheduled=scheduled,
+    )
 
+
+def _forecasts(table: Table, options: Options, names: Sequence[str] | None) -> Iterator[Prices]:
     forecast, authors = probabilities(table.column(_FORECAST)), codes.grouping(table.optional(_AUTHOR))
     chosen = sources(table, options) if names is None else names
     check_source_count(len(chosen), "source")
     for name in chosen:
         own = authors.codes == list(map(_name, authors.names)).index(name)
         if names is not None or (own & table.kept).any():
-            draft.prices.append(Prices(name, np.where(own, forecast, np.nan)[:, None], "prob", (_FORECAST,)))
-    return draft
+            yield Prices(name, np.where(own, forecast, np.nan)[:, None], "prob", (_FORECAST,))
 
 
 def _name(author: str) -> str:

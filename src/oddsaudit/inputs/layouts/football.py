@@ -1,17 +1,18 @@
 """Football-Data.co.uk: a file for each league and season, or one for each country."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from oddsaudit.inputs.keywords import Options
 from oddsaudit.inputs.layouts.books import Books
-from oddsaudit.inputs.parse import codes, dates, outcomes
-from oddsaudit.inputs.parse.numbers import numbers
-from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.tables.table import Table, choice
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.inputs.values import codes, dates, outcomes
+from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.markets import CLOSE, Grouping
 from oddsaudit.stats.arrays import Ints, Times
 
@@ -65,7 +66,7 @@ def sources(table: Table, options: Options) -> list[str]:
     return _books(table, options).available()
 
 
-def read(table: Table, options: Options, names: Sequence[str] | None) -> Draft:
+def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
     for part in table.parts:
         for name, others in _SPELLINGS.items():
             part.alias(name, name, *others)
@@ -76,20 +77,19 @@ def read(table: Table, options: Options, names: Sequence[str] | None) -> Draft:
     table.load(["Div", "Date", _SEASON, "HomeTeam", "AwayTeam", *results, *books.prepare(names)])
     if on_goals:
         goals = numbers(table.column("FTHG")) + numbers(table.column("FTAG"))
-        draft = Draft(table, np.where(np.isnan(goals), outcomes.NO_RESULT, goals < 2.5), ("Over", "Under"))
+        parsed = Parsed(table, np.where(np.isnan(goals), outcomes.NO_RESULT, goals < 2.5), ("Over", "Under"))
     else:
-        draft = Draft(table, outcomes.by_label(table.column("FTR"), BETS["1x2"]), BETS["1x2"], ordered=True)
-    outcomes.drop_unsettled(table, draft.winner)
-    draft.time = time = dates.times(table.column("Date"))
+        parsed = Parsed(table, outcomes.by_label(table.column("FTR"), BETS["1x2"]), BETS["1x2"], ordered=True)
+    outcomes.drop_unsettled(table, parsed.winner)
+    time = dates.times(table.column("Date"))
     teams = (table.optional(name).categories()[0] for name in ("HomeTeam", "AwayTeam"))
     codes.drop_repeated_matches(table, codes.combined([codes.of_times(time), *teams]))
-    draft.prices = books.read(names, stale=time >= PINNACLE_STALE)
+    prices = tuple(books.read(names, stale=time >= PINNACLE_STALE))
     league = codes.grouping(table.optional("Div"))
     is_big = np.array([name.upper() in BIG_LEAGUES for name in league.names])
     size = Grouping((~is_big).astype(np.intp)[league.codes], ("big", "small"))
-    draft.groups = {"league": league, "season": _seasons(table, time, league), "size": size}
-    draft.league, draft.period = "league", "season"
-    return draft
+    groups = {"league": league, "season": _seasons(table, time, league), "size": size}
+    return replace(parsed, prices=prices, time=time, groups=groups, league="league", period="season")
 
 
 def _bet(options: Options) -> str:

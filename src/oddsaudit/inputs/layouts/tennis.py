@@ -8,10 +8,10 @@ import numpy as np
 from oddsaudit.inputs.keywords import Options
 from oddsaudit.inputs.layouts.books import Books
 from oddsaudit.inputs.names import value_key
-from oddsaudit.inputs.parse import codes, dates
-from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.inputs.values import codes, dates
 from oddsaudit.stats.arrays import Bools
 
 _PREFIXES = {  # from the site's notes.txt
@@ -42,7 +42,7 @@ def sources(table: Table, options: Options) -> list[str]:
     return _books(table).available()
 
 
-def read(table: Table, options: Options, names: Sequence[str] | None) -> Draft:
+def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
     books = _books(table)
     table.load(["Date", "Winner", "Loser", "Comment", *books.prepare(names)])
     players = table.column("Winner"), table.column("Loser")
@@ -52,12 +52,12 @@ def read(table: Table, options: Options, names: Sequence[str] | None) -> Draft:
         lambda cell: value_key(cell).rstrip(".") not in ("completed", "")
     )
     table.drop(unfinished > 0, "void (retired, walkover or disqualified)")
-    draft = Draft(table, np.zeros(len(table), np.intp), ("Player 1", "Player 2"), swapped=_shuffle(*players))
-    draft.time = dates.times(table.column("Date"))
-    codes.drop_repeated_matches(table, codes.combined([codes.of_times(draft.time), *keys]))
-    draft.prices = books.read(names, stale=np.zeros(len(table), dtype=bool))
+    time = dates.times(table.column("Date"))
+    codes.drop_repeated_matches(table, codes.combined([codes.of_times(time), *keys]))
+    prices = tuple(books.read(names, stale=np.zeros(len(table), dtype=bool)))
     table.notes.append("The players were put in an order that does not depend on who won.")
-    return draft
+    winner, labels = np.zeros(len(table), np.intp), ("Player 1", "Player 2")
+    return Parsed(table, winner, labels, prices=prices, swapped=_shuffle(*players), time=time)
 
 
 def _books(table: Table) -> Books:

@@ -1,1 +1,1 @@
-"""Cells as numbers, odds, dates and results."""
+"""The columns that have a role, as values for each row."""

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.keywords import Spec
 from oddsaudit.inputs.names import listed, name_key
-from oddsaudit.inputs.parse.dates import parse_time
-from oddsaudit.inputs.parse.numbers import parse_number
-from oddsaudit.inputs.parse.outcomes import SIDES, is_yes_or_no
 from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.values.dates import parse_time
+from oddsaudit.inputs.values.numbers import parse_number
+from oddsaudit.inputs.values.outcomes import SIDES, is_yes_or_no
+from oddsaudit.options.table import Options, flag
 
 _PLAIN = {  # patterns for a whole name, in lower case and without separators, best first
     "prob": (
@@ -32,6 +33,7 @@ _PLAIN = {  # patterns for a whole name, in lower case and without separators, b
     "market": (r"market(id)?", r"conditionid|ticker|id|slug"),
 }
 _RESULT_OR_SIDE = "|".join((*_PLAIN["outcome"][:2], "side|position"))
+_REUSED = ("on", "by", "event", "cluster")  # these may name the date column without making it something else
 _STEMS = {
     "odds": r"decimalodds|odds?|moneyline|ml",
     "prob": r"p|prob|probability|price|chance",
@@ -48,6 +50,19 @@ def column(table: Table, role: str) -> str | None:
         if found:
             return found[0] if len(found) == 1 else None
     return None
+
+
+def open_roles(table: Table, options: Options, roles: Sequence[str]) -> dict[str, str]:
+    """The columns with plain headers, for those of these roles that the options leave open."""
+    found = {role: column(table, role) for role in roles if role not in options}
+    named = [value for option, value in options.items() if isinstance(value, str) and option not in _REUSED]
+    return {role: name for role, name in found.items() if name and name not in named}
+
+
+def note_taken(table: Table, taken: Mapping[str, str]) -> None:
+    if taken:
+        flags = " ".join(f"{flag(role)} {shlex.quote(name)}" for role, name in taken.items())
+        table.notes.append(f"Took from the column names: {flags}.")
 
 
 def source(table: Table) -> Spec | None:

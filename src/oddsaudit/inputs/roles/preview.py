@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from oddsaudit.inputs import layouts
-from oddsaudit.inputs.layouts.football import BETS
-from oddsaudit.inputs.parse import columns as mapping
 from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.roles.roles import MOMENTS
 from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.records import Record
 
@@ -47,7 +46,7 @@ def describe(data: Any, *, sheet: str | None = None, bet: str | None = None, row
         options = {spec.kind: str(spec)} if spec else {}
         options |= guess.results(table, len(spec.columns) if spec else 1)
         complete = len(options) == 2
-        options = guess.offer(table, options) | mapping.guessed(table, options, mapping.MOMENTS)
+        options = guess.offer(table, options) | guess.open_roles(table, options, MOMENTS)
     return Description(
         files=table.files,
         columns=tuple(table.header),
@@ -57,7 +56,7 @@ def describe(data: Any, *, sheet: str | None = None, bet: str | None = None, row
         ),
         layout=layout.name if layout else None,
         sources=tuple(layout.sources(table, {"bet": bet})) if layout else (),
-        bets=tuple(BETS) if layout is layouts.FOOTBALL else (),
+        bets=tuple(layout.options.get("bet", ())) if layout else (),
         options=options,
         complete=complete,
     )

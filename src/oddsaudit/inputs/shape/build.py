@@ -1,4 +1,4 @@
-"""From a `Draft` to `Markets`."""
+"""From a `Parsed` to `Markets`."""
 
 from dataclasses import replace
 
@@ -6,22 +6,22 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import listed
-from oddsaudit.inputs.parse import codes
-from oddsaudit.inputs.parse.parsed import Draft
+from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.shape import fair
 from oddsaudit.inputs.shape.events import Shape, shape_of
 from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Grouping, Markets, Source
 from oddsaudit.stats.arrays import Bools, Ints
 from oddsaudit.stats.fields import pick
 
 
-def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
+def build(parsed: Parsed, margin: str | None = None) -> tuple[Markets, Ints]:
     """The events that some source covers, and the first row of each. With no sources, every event."""
-    table = draft.table
+    table = parsed.table
     _require_rows(table)
-    shape = shape_of(draft)
-    made = [fair.fair_source(draft, shape, prices, margin) for prices in draft.prices]
+    shape = shape_of(parsed)
+    made = [fair.fair_source(parsed, shape, prices, margin) for prices in parsed.prices]
     covered = np.full(len(shape.rows), not made)
     for source, _ in made:
         covered |= ~np.isnan(source.p[shape.fields.starts])
@@ -32,10 +32,10 @@ def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
                 table.notes.append(f"{source.name} is left out of {count:,} events: {reason}.")
     _drop(table, shape, ~covered, "no price")
     _require_rows(table)
-    markets = _markets(draft, shape, tuple(source for source, _ in made))
+    markets = _markets(parsed, shape, tuple(source for source, _ in made))
     if not covered.all():
         markets = markets.take(np.flatnonzero(covered))
-    for source, prices in zip(markets.sources, draft.prices, strict=True):
+    for source, prices in zip(markets.sources, parsed.prices, strict=True):
         if not markets.covered(source).any():
             raise InputError(
                 f"{table.name}: {source.name} has no usable price for any settled event.",
@@ -52,26 +52,26 @@ def build(draft: Draft, margin: str | None = None) -> tuple[Markets, Ints]:
     return replace(markets, groups=groups, cluster=cluster, period=period).checked(), shape.rows[covered]
 
 
-def _markets(draft: Draft, shape: Shape, sources: tuple[Source, ...]) -> Markets:
+def _markets(parsed: Parsed, shape: Shape, sources: tuple[Source, ...]) -> Markets:
     rows = shape.rows
     return Markets(
         shape.fields,
         shape.winner,
         sources,
-        labels=draft.labels if draft.event is None else None,
-        ordered=draft.ordered,
+        labels=parsed.labels if parsed.event is None else None,
+        ordered=parsed.ordered,
         standalone=shape.lone
         if shape.lone is not None and shape.lone.any()
-        else pick(draft.standalone, rows),
-        cluster=pick(draft.cluster, rows),
-        groups={name: Grouping(group.codes[rows], group.names) for name, group in draft.groups.items()},
-        cluster_given=draft.cluster_given,
-        grouped_by=draft.grouped_by,
-        league=draft.league,
-        period=draft.period,
-        time=pick(draft.time, rows),
-        closed=pick(draft.closed, rows),
-        scheduled=pick(draft.scheduled, rows),
+        else pick(parsed.standalone, rows),
+        cluster=pick(parsed.cluster, rows),
+        groups={name: Grouping(group.codes[rows], group.names) for name, group in parsed.groups.items()},
+        cluster_given=parsed.cluster_given,
+        grouped_by=parsed.grouped_by,
+        league=parsed.league,
+        period=parsed.period,
+        time=pick(parsed.time, rows),
+        closed=pick(parsed.closed, rows),
+        scheduled=pick(parsed.scheduled, rows),
     )
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
-from oddsaudit.inputs.parse import codes, outcomes
-from oddsaudit.inputs.parse.parsed import Draft, Prices
+from oddsaudit.inputs.parsed import Parsed, Prices
+from oddsaudit.inputs.values import codes, outcomes
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.fields import Fields
 
@@ -39,22 +39,22 @@ class Shape:
         return cost
 
 
-def shape_of(draft: Draft) -> Shape:
-    if draft.event is not None:
-        return _runners(draft, codes.dense(draft.event))
-    rows = np.flatnonzero(draft.table.kept)
-    winner = draft.winner[rows] if draft.swapped is None else draft.winner[rows] ^ draft.swapped[rows]
-    return Shape(Fields.fixed(len(rows), len(draft.labels)), winner, rows)
+def shape_of(parsed: Parsed) -> Shape:
+    if parsed.event is not None:
+        return _runners(parsed, codes.dense(parsed.event))
+    rows = np.flatnonzero(parsed.table.kept)
+    winner = parsed.winner[rows] if parsed.swapped is None else parsed.winner[rows] ^ parsed.swapped[rows]
+    return Shape(Fields.fixed(len(rows), len(parsed.labels)), winner, rows)
 
 
-def _runners(draft: Draft, event: Ints) -> Shape:
-    table, won = draft.table, draft.winner == outcomes.YES
+def _runners(parsed: Parsed, event: Ints) -> Shape:
+    table, won = parsed.table, parsed.winner == outcomes.YES
     sizes = np.bincount(event[table.kept], minlength=event.max() + 1)
     winners = np.bincount(event[table.kept & won], minlength=len(sizes))
-    _check_events(draft, event, sizes, winners)
+    _check_events(parsed, event, sizes, winners)
     table.drop(((sizes > 1) & (winners == 0))[event], "event with no winner")
     table.drop((winners > 1)[event], "event with several winners")
-    _check_constant(draft, event)
+    _check_constant(parsed, event)
 
     rows = np.flatnonzero(table.kept)
     rows = rows[np.argsort(event[rows], kind="stable")]
@@ -67,8 +67,8 @@ def _runners(draft: Draft, event: Ints) -> Shape:
     return Shape(fields, np.flatnonzero(wins) - fields.starts, runners[fields.starts], runners, lone)
 
 
-def _check_events(draft: Draft, event: Ints, sizes: Ints, winners: Ints) -> None:
-    table, several = draft.table, sizes > 1
+def _check_events(parsed: Parsed, event: Ints, sizes: Ints, winners: Ints) -> None:
+    table, several = parsed.table, sizes > 1
     if (row := table.first((sizes > limits.OUTCOMES)[event])) is not None:
         raise InputError(
             f"{table.where(row)}: its event has {sizes[event[row]]:,} rows, and the limit is "
@@ -92,15 +92,15 @@ def _check_events(draft: Draft, event: Ints, sizes: Ints, winners: Ints) -> None
             )
 
 
-def _check_constant(draft: Draft, event: Ints) -> None:
-    leader = codes.leaders(event, draft.table)
-    shared = [("by", name, group.codes) for name, group in draft.groups.items() if name != draft.period]
+def _check_constant(parsed: Parsed, event: Ints) -> None:
+    leader = codes.leaders(event, parsed.table)
+    shared = [("by", name, group.codes) for name, group in parsed.groups.items() if name != parsed.period]
     for option, name, values in shared + [
-        ("cluster", "cluster", c) for c in [draft.cluster] if c is not None
+        ("cluster", "cluster", c) for c in [parsed.cluster] if c is not None
     ]:
-        if (row := draft.table.first(values != values[leader])) is not None:
+        if (row := parsed.table.first(values != values[leader])) is not None:
             raise InputError(
-                f"{draft.table.where(row)} is in the event of {draft.table.where(leader[row])}, but has another "
+                f"{parsed.table.where(row)} is in the event of {parsed.table.where(leader[row])}, but has another "
                 f"{name}. With --event, --{option} takes a column that is the same for a whole event.",
                 option=option,
             )

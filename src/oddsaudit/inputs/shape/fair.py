@@ -6,13 +6,13 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import listed
-from oddsaudit.inputs.parse.parsed import Draft, Prices
+from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.shape.events import Shape
 from oddsaudit.markets import Source, closed_source
+from oddsaudit.options.common import DEFAULT_MARGIN
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.prices.margins import fair_probabilities
 
-DEFAULT_MARGIN = "power"
 FAR_FROM_ONE, UNSOLVED = "prices far from summing to 1", "no answer under the margin method"
 
 _ROUNDING = 0.005 + 1e-9  # for each outcome
@@ -23,11 +23,11 @@ _ONE_SIDE = (
 
 
 def fair_source(
-    draft: Draft, shape: Shape, prices: Prices, margin: str | None
+    parsed: Parsed, shape: Shape, prices: Prices, margin: str | None
 ) -> tuple[Source, dict[str, Bools]]:
     """The source, and by reason the events whose prices could not be used."""
-    fields, quoted = shape.fields, shape.flat(prices, draft.swapped)
-    one_side = draft.event is None and len(prices.columns) == 1
+    fields, quoted = shape.fields, shape.flat(prices, parsed.swapped)
+    one_side = parsed.event is None and len(prices.columns) == 1
     no_verdict = prices.no_verdict or (_ONE_SIDE if one_side and prices.is_odds else None)
     source = Source(
         prices.name,
@@ -43,9 +43,9 @@ def fair_source(
         return source, {}
     total = fields.sum(quoted)
     far = (total < 0.75) | (total > np.minimum(1.3 + 0.1 * fields.sizes, 2.5))  # large fields come near 2
-    _check_usual_sum(draft, shape, prices, total, far)
+    _check_usual_sum(parsed, shape, prices, total, far)
     quoted[fields.spread(far)] = np.nan
-    if _has_margin(draft, shape, prices, np.where(far, np.nan, total), margin):
+    if _has_margin(parsed, shape, prices, np.where(far, np.nan, total), margin):
         margin = margin or DEFAULT_MARGIN
         p = fair_probabilities(np.maximum(quoted, 1e-15), fields, margin)  # the methods need prices above 0
         p[(quoted == 0) & (p < 1e-9)] = 0
@@ -56,15 +56,15 @@ def fair_source(
     return replace(source, p=p, margin=margin), {FAR_FROM_ONE: far, UNSOLVED: unsolved}
 
 
-def _has_margin(draft: Draft, shape: Shape, prices: Prices, total: Floats, margin: str | None) -> bool:
+def _has_margin(parsed: Parsed, shape: Shape, prices: Prices, total: Floats, margin: str | None) -> bool:
     if prices.is_odds:
         return True
     quoted_by_market = prices.role == "market"
-    if quoted_by_market and (draft.event is not None or margin is not None):
+    if quoted_by_market and (parsed.event is not None or margin is not None):
         return bool((abs(total - 1) > 1e-9).any())
-    if draft.event is None:
+    if parsed.event is None:
         _refuse_sum(
-            draft,
+            parsed,
             shape,
             prices,
             abs(shape.fields.sum(shape.flat(prices, None)) - 1) > _ROUNDING * shape.fields.sizes,
@@ -74,31 +74,31 @@ def _has_margin(draft: Draft, shape: Shape, prices: Prices, total: Floats, margi
     return False
 
 
-def _check_usual_sum(draft: Draft, shape: Shape, prices: Prices, total: Floats, far: Bools) -> None:
+def _check_usual_sum(parsed: Parsed, shape: Shape, prices: Prices, total: Floats, far: Bools) -> None:
     """One odd book is left out. Where many are odd, the columns are not what they were taken for."""
     odd = far | (total < 0.85) | (total > 1.4 + 0.02 * shape.fields.sizes)
     if 2 * np.count_nonzero(odd) > np.count_nonzero(~np.isnan(total)):
         remedy = (
             f"Give every outcome of each event, and check {'--odds-format' if prices.is_odds else '--unit'}."
         )
-        if draft.event is not None:
+        if parsed.event is not None:
             remedy += " For a partial field or a ladder, use --cluster in place of --event."
-        _refuse_sum(draft, shape, prices, odd, remedy)
+        _refuse_sum(parsed, shape, prices, odd, remedy)
     if (kept := odd & ~far).any():
-        draft.table.notes.append(
+        parsed.table.notes.append(
             f"{prices.name} has an unusual sum in {np.count_nonzero(kept):,} event(s), which were kept. The "
-            f"first is {total[kept.argmax()]:.2f}, at {draft.table.where(shape.rows[kept.argmax()])}."
+            f"first is {total[kept.argmax()]:.2f}, at {parsed.table.where(shape.rows[kept.argmax()])}."
         )
 
 
-def _refuse_sum(draft: Draft, shape: Shape, prices: Prices, events: Bools, remedy: str) -> None:
+def _refuse_sum(parsed: Parsed, shape: Shape, prices: Prices, events: Bools, remedy: str) -> None:
     if events.any():
         event = events.argmax()
         total = shape.fields.sum(shape.flat(prices, None))[event]
         what = "the chances that the odds imply" if prices.is_odds else "the probabilities"
-        where = "its event's " if draft.event is not None else ""
+        where = "its event's " if parsed.event is not None else ""
         raise InputError(
-            f"{draft.table.where(shape.rows[event])}: {what} in {where}{listed(prices.columns)} sum to "
+            f"{parsed.table.where(shape.rows[event])}: {what} in {where}{listed(prices.columns)} sum to "
             f"{total:.4g}, not 1. {remedy}",
-            option="event" if draft.event is not None else prices.option,
+            option="event" if parsed.event is not None else prices.option,
         )

@@ -32,7 +32,7 @@ def open_table(
     `decimal` ("point" or "comma") and `date_order` ("dmy" or "mdy") settle cells that read both ways.
     Files in `skip` are passed over in a folder.
 
-    >>> from oddsaudit.inputs.parse.numbers import numbers
+    >>> from oddsaudit.inputs.values.numbers import numbers
     >>> numbers(open_table({"Stake": ["10", "2,50", ""]}).column("stake"))
     array([10. ,  2.5,  nan])
     """

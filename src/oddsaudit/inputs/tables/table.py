@@ -1,6 +1,7 @@
 """`Table`: the rows of one or more files, which of them are still in use, and where each came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import did_you_mean, flag, listed, name_key, shown
 from oddsaudit.inputs.tables.cells import Cells, Collector
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.options.values import DateOrder, DecimalMark, choices
 from oddsaudit.stats.arrays import Bools, Ints
 
 
@@ -26,14 +28,14 @@ class Table:
         date_order: str | None = None,
     ) -> None:
         self.parts, self.files = parts, files
-        self.decimal = choice({".": "point", ",": "comma"}.get(str(decimal), decimal), _MARKS, "decimal")
-        self.date_order = choice(date_order, ("dmy", "mdy"), "date_order")
+        self.decimal = choice(
+            {".": "point", ",": "comma"}.get(str(decimal), decimal), choices(DecimalMark), "decimal"
+        )
+        self.date_order = choice(date_order, choices(DateOrder), "date_order")
         self.usual_date_order: str | None = None
         """What a known layout uses, unless the dates show otherwise."""
         self.dropped: dict[str, int] = {}
         self.notes: list[str] = []
-        self.possible_keys: list[str] = []
-        """Columns with no role, which were read because they may show repeated questions."""
         self._cells: dict[str, Cells] = {}
         self._row_numbers: dict[int, Ints] = {}
 
@@ -70,6 +72,21 @@ class Table:
             kept[np.searchsorted(self.part_of, summed, side="right") - 1] = False
             self.dropped["a row of totals"] = len(summed)
         return kept
+
+    def fork(self) -> Table:
+        """The same cells, with its own record of rows and notes. A stage works on a fork of its input."""
+        twin = copy(self)
+        twin.dropped, twin.notes = dict(self.dropped), list(self.notes)
+        if "kept" in vars(self):
+            twin.kept = self.kept.copy()
+        return twin
+
+    def only(self, wanted: Callable[[Part], bool]) -> Table:
+        """A table of some of the files, for a layout whose files are of several kinds."""
+        parts = list(filter(wanted, self.parts))
+        table = Table(parts, files=self.files, decimal=self.decimal, date_order=self.date_order)
+        table.usual_date_order, table.notes = self.usual_date_order, list(self.notes)
+        return table
 
     def drop(self, rows: Bools, reason: str) -> None:
         """Leave these rows out, and count those that were still in."""
@@ -166,9 +183,6 @@ class Column(Cells):
                 f"{self.table.where(row)}, column {shown(title)}: {shown(self.text(row).strip())} {problem}",
                 option=option or self.option,
             )
-
-
-_MARKS = ("point", "comma")
 
 
 def choice(value: str | None, allowed: Sequence[str], option: str) -> str | None:

@@ -1,7 +1,6 @@
 """Excel workbooks."""
 
 import io
-import math
 import re
 import zipfile
 import zlib
@@ -11,10 +10,10 @@ from functools import cached_property
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.names import cell_text, did_you_mean, listed, name_key, shown
-from oddsaudit.inputs.parse.numbers import parse_number
 from oddsaudit.inputs.tables.table_file import SAMPLE_ROWS, Batch, Part, find_header, is_totals
 
 _CELL_ADDRESS = re.compile(rb""" r=["']([A-Z]{1,8})(\d{1,10})["']""")
+_AMOUNT = re.compile(r"[\s(+\-\u2212$€£¥]*[.,]?\d[\d.,'\s]*(?:e[+-]?\d+)?[\s)%$€£¥]*", re.IGNORECASE)
 
 
 class Sheet(Part):
@@ -69,11 +68,7 @@ def open_workbook(name: str, content: bytes, sheet: str | None) -> list[Sheet]:
 
 
 def _has_numbers(sheet: Sheet) -> bool:
-    return any(
-        math.isfinite(parse_number(cell.replace(",", ".").rstrip("%")))
-        for row in sheet.sample
-        for cell in row
-    )
+    return any(_AMOUNT.fullmatch(cell) for row in sheet.sample for cell in row)
 
 
 def _titles(name: str, titles: list[str], sheet: str | None) -> list[str]:

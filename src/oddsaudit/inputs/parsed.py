@@ -1,5 +1,6 @@
-"""What has been read so far. Every array has one element, or one line, for each row of the table."""
+"""A table as values. Every array has one element, or one line, for each of its rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,7 +9,7 @@ from oddsaudit.markets import YES_NO, Grouping, Unmatched
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Prices:
     name: str
     cost: Floats
@@ -25,21 +26,20 @@ class Prices:
         return self.option != "prob"
 
 
-@dataclass(eq=False)
-class Draft:
+@dataclass(frozen=True, eq=False)
+class Parsed:
     table: Table
     winner: Ints
     labels: tuple[str, ...] = YES_NO
     ordered: bool = False
-    prices: list[Prices] = field(default_factory=list)
+    prices: tuple[Prices, ...] = ()
     swapped: Bools | None = None
     """The rows whose two outcomes change places in the end, as the file's order gives the result away."""
-    layout: str | None = None
     event: Ints | None = None
     cluster: Ints | None = None
     cluster_given: bool = False
     standalone: Bools | None = None
-    groups: dict[str, Grouping] = field(default_factory=dict)
+    groups: Mapping[str, Grouping] = field(default_factory=dict)
     grouped_by: tuple[str, ...] = ()
     league: str | None = None
     period: str | None = None

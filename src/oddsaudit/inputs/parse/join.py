@@ -3,17 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.names import fold, listed, nearest, shown, tidy
-from oddsaudit.inputs.parse import codes, dates
-from oddsaudit.inputs.parse.parsed import Draft, Prices
+from oddsaudit.inputs.names import fold, listed, nearest, shown
+from oddsaudit.inputs.parse.prices import read_prices
+from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.roles import guess
-from oddsaudit.inputs.tables.open_table import open_table
+from oddsaudit.inputs.roles.roles import Join
 from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.values import codes, dates
 from oddsaudit.markets import Unmatched
 from oddsaudit.stats.arrays import Ints
 
@@ -30,32 +30,21 @@ class _Key:
     names: Sequence[str] = ()
 
 
-def _read_aliases(aliases: Any) -> tuple[dict[str, str], tuple[str, ...]]:
-    """Other names for one thing, from a dict or a file of two columns, and the files that were read."""
-    files: tuple[str, ...] = ()
-    if aliases is None or isinstance(aliases, Mapping):
-        rows = [(str(one), str(other)) for one, other in (aliases or {}).items()]
-    else:
-        table = open_table(aliases)
-        rows = [(part.header[0], part.header[1]) for part in table.parts]  # a header is optional
-        for part in table.parts:
-            for _, columns in part.batches([0, 1]):
-                rows += zip(*(map(str, cells) for cells in columns), strict=True)
-        files = table.files
-    found: dict[str, str] = {}
-    for one, other in rows:
-        meaning = fold(tidy(other))
-        if meaning and found.setdefault(fold(tidy(one)), meaning) != meaning:
-            raise InputError(f"The aliases give {shown(one)} two meanings. Keep one.", option="aliases")
-    return found, files
+def with_joined(parsed: Parsed, join: Join, styles: Mapping[str, str | None]) -> Parsed:
+    """With the sources of the second table as models, on the rows of the first."""
+    other = join.table.fork()
+    other.load([right for _, right in join.on] + [name for spec in join.sources for name in spec.columns])
+    partner, unmatched = _match(parsed.table, other, join.on, join.aliases)
+    models = (_aligned(read_prices(other, spec, styles[spec.name]), partner) for spec in join.sources)
+    return replace(parsed, prices=(*parsed.prices, *models), unmatched=unmatched)
 
 
-def match(draft: Draft, other: Table, on: Sequence[tuple[str, str]], aliases: Any) -> Ints:
+def _match(
+    table: Table, other: Table, on: Sequence[tuple[str, str]], aliases: Mapping[str, str]
+) -> tuple[Ints, tuple[Unmatched, ...]]:
     """For each row, the row of `other` with the same keys, or -1. The rest of `other` is left out."""
-    table, size = draft.table, len(draft.table)
-    meanings, files = _read_aliases(aliases)
-    other.files += files
-    keys = [_key(table, other, left, right, meanings) for left, right in on]
+    size = len(table)
+    keys = [_key(table, other, left, right, aliases) for left, right in on]
     both = codes.combined(key.codes for key in keys)
     left, right = np.where(table.kept, both[:size], -1), both[size:]
     other.kept[:] = np.isin(right, left[left >= 0])
@@ -70,8 +59,8 @@ def match(draft: Draft, other: Table, on: Sequence[tuple[str, str]], aliases: An
     row_of[right[other.kept]] = np.flatnonzero(other.kept)
     partner: Ints = row_of[left]
 
-    draft.unmatched = _unmatched(keys, table, partner)
-    missed = [f"{shown(name.value)} (nearest: {listed(name.nearest) or 'none'})" for name in draft.unmatched]
+    unmatched = _unmatched(keys, table, partner)
+    missed = [f"{shown(name.value)} (nearest: {listed(name.nearest) or 'none'})" for name in unmatched]
     more = " and more" * (len(missed) > 3)
     advice = f" It lacks {', '.join(missed[:3])}{more}. Pair names in a file for --aliases." * bool(missed)
     matched = np.count_nonzero(partner >= 0)
@@ -83,11 +72,10 @@ def match(draft: Draft, other: Table, on: Sequence[tuple[str, str]], aliases: An
         f"Matched {matched:,} of {np.count_nonzero(table.kept):,} rows to {other.name}, leaving "
         f"{np.count_nonzero(~other.kept):,} of its {len(other):,} unused.{advice}"
     )
-    return partner
+    return partner, unmatched
 
 
-def aligned(prices: Prices, partner: Ints) -> Prices:
-    """A joined source, on the rows of the first table."""
+def _aligned(prices: Prices, partner: Ints) -> Prices:
     return replace(prices, cost=np.where(partner[:, None] >= 0, prices.cost[partner], np.nan), role="model")
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import MISSING, listed, name_key, value_key
-from oddsaudit.inputs.parse.numbers import numbers
 from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.stats.arrays import Bools, Ints
 
 YES, NO = 0, 1

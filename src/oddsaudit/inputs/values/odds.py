@@ -8,11 +8,12 @@ from fractions import Fraction
 import numpy as np
 
 from oddsaudit.inputs.names import value_key
-from oddsaudit.inputs.parse.numbers import UNREADABLE, marked, read_numbers
 from oddsaudit.inputs.tables.table import Column, choice
+from oddsaudit.inputs.values.numbers import UNREADABLE, marked, read_numbers
+from oddsaudit.options.values import OddsFormat, choices
 from oddsaudit.stats.arrays import Bools, Floats
 
-FORMATS = ("decimal", "fractional", "american", "hongkong", "malay", "indonesian")
+FORMATS = choices(OddsFormat)
 
 _EVENS = {"evens", "even", "evs", "ev", "evn"}
 _FRACTION = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(?:[/\u2044-]|to) ?(\d{1,9}) ?(?:f|jf|cf|fav)?")

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from oddsaudit.inputs.names import MISSING, value_key
-from oddsaudit.inputs.parse.numbers import UNREADABLE, checked, settle
 from oddsaudit.inputs.tables.table import Column
+from oddsaudit.inputs.values.numbers import UNREADABLE, checked, settle
 from oddsaudit.stats.arrays import Floats, Times
 
 DAY = 86_400

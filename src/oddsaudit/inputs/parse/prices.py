@@ -1,0 +1,41 @@
+"""The price columns of a source."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.keywords import Spec
+from oddsaudit.inputs.names import flag, listed, shown
+from oddsaudit.inputs.parse.results import check_sides
+from oddsaudit.inputs.parsed import Parsed, Prices
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.values.numbers import probabilities
+from oddsaudit.inputs.values.odds import decimal_odds
+
+
+def read_prices(table: Table, spec: Spec, style: str | None) -> Prices:
+    """One source. `style` is its unit, or its odds format."""
+    columns = [table.column(name, spec.kind, everywhere=False) for name in spec.columns]
+    if spec.kind == "odds":
+        return Prices(spec.name, 1 / decimal_odds(columns, style), "odds", spec.columns)
+    cost = np.column_stack([probabilities(column, style) for column in columns])
+    return Prices(spec.name, cost, "prob", spec.columns)
+
+
+def check_widths(parsed: Parsed, sources: Sequence[Spec]) -> None:
+    """Refuse a source whose columns do not fit the outcomes."""
+    outcomes = len(parsed.labels)
+    allowed = {1} if parsed.event is not None else {outcomes, 1} if outcomes == 2 else {outcomes}
+    for spec in sources:
+        if len(spec.columns) not in allowed:
+            need = (
+                "With --event it takes one"
+                if parsed.event is not None
+                else f"The outcomes are {listed(parsed.labels)}"
+            )
+            raise InputError(
+                f"{flag(spec.kind)} {shown(str(spec))} names {len(spec.columns)} column(s). {need}.",
+                option=spec.kind,
+            )
+        check_sides(parsed.labels, spec.columns, spec.kind)

@@ -1,0 +1,50 @@
+"""The third stage of `read`: load the columns in one pass, and turn their cells into values."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from oddsaudit.inputs.parse.details import with_details
+from oddsaudit.inputs.parse.join import with_joined
+from oddsaudit.inputs.parse.prices import check_widths, read_prices
+from oddsaudit.inputs.parse.results import read_results, with_order
+from oddsaudit.inputs.parsed import Parsed
+from oddsaudit.inputs.roles.roles import Roles, named_columns
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.values import codes
+
+
+def parse(roles: Roles) -> Parsed:
+    table, options = roles.table.fork(), roles.options
+    if roles.layout:
+        parsed = roles.layout.read(table, options, roles.layout_sources)
+        table = parsed.table
+        table.load(name for spec in roles.sources for name in spec.columns)
+    else:
+        table.load(_needed(roles))
+        parsed = read_results(table, roles)
+    if roles.market:
+        _check_ids(table, roles.market)
+    check_widths(parsed, [*roles.sources, *(roles.join.sources if roles.join else ())])
+    parsed = with_order(parsed, options)
+    prices = sorted(parsed.prices, key=lambda each: each.stage)
+    for stage, spec in enumerate(roles.sources, prices[-1].stage + 1 if prices else 0):
+        prices.append(replace(read_prices(table, spec, roles.styles[spec.name]), stage=stage))
+    parsed = replace(parsed, prices=tuple(prices))
+    if roles.join:
+        parsed = with_joined(parsed, roles.join, roles.styles)
+    return with_details(parsed, options)
+
+
+def _needed(roles: Roles) -> list[str]:
+    keys = () if "cluster" in roles.options else (*roles.keys.teams, *roles.keys.named, *roles.keys.possible)
+    return [*named_columns(roles.table, roles.options, roles.sources), *filter(None, [roles.market]), *keys]
+
+
+def _check_ids(table: Table, name: str) -> None:
+    ids = table.column(name, "market")
+    market = ids.categories(fold_case=False)[0]
+    table.drop(market < 0, "no market id")
+    ids.refuse(
+        codes.leaders(market, table) != np.arange(len(table)), "is listed twice. Give one row for each."
+    )

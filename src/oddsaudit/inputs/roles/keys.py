@@ -1,0 +1,61 @@
+"""The columns that may show which rows ask the same question. `checks.dependence` judges their contents."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from oddsaudit.inputs.names import name_key
+from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.options.table import Options
+
+_CONTEST = "event|race|match|game|fixture"
+_THING = f"(?:win)?(?:question|market|contract|condition|token|{_CONTEST})"
+_SUFFIX = "(?:name|title|text)?"
+ID = re.compile(rf"{_THING}(?:id|key|slug|ticker)")
+CONTEST = re.compile(f"(?:{_CONTEST}|question){_SUFFIX}")
+_NAME = re.compile(rf"{_THING}{_SUFFIX}|id|title|slug|ticker")
+_NUMBERED = re.compile(rf".*(?:id|key|code|number|no|ref|{_THING}|asset|symbol|name|candidate|runner)")
+_RESULT = re.compile(r".*(?:scores?|goals|result|outcome|winner|payout)")
+_TEAMS = (("hometeam", "awayteam"), ("home", "away"), ("team1", "team2"))
+
+
+@dataclass(frozen=True)
+class Keys:
+    teams: tuple[str, ...] = ()
+    """The columns that name the two sides of a match."""
+    named: tuple[str, ...] = ()
+    """The columns whose names say that they may identify a question."""
+    possible: tuple[str, ...] = ()
+    """The unused columns of text or ids, going by their first cells."""
+
+
+def find_keys(table: Table, options: Options, used: Sequence[str]) -> Keys:
+    teams = _teams(table)
+    if "cluster" in options:
+        return Keys(teams)
+    named = tuple(
+        name for name in table.header if ID.fullmatch(name_key(name)) or _NAME.fullmatch(name_key(name))
+    )
+    if "history" in options:  # other columns are judged against the prices
+        return Keys(teams, named)
+    passed = set(map(name_key, [*used, *teams]))
+    for part in table.parts:  # a name that two columns have cannot be read
+        passed |= {key for key, count in Counter(part.keys).items() if count > 1}
+    unused = (name for name in table.header if name_key(name) not in passed)
+    return Keys(teams, named, tuple(name for name in unused if _holds_labels(table, name)))
+
+
+def _holds_labels(table: Table, name: str) -> bool:
+    cells = [cell for cell in map(str.strip, table.sample(name)) if cell]
+    if not cells or _RESULT.fullmatch(name_key(name)) or all(cell[0] in "[{" for cell in cells):
+        return False
+    if guess.holds_numbers(table, [name]):
+        return bool(_NUMBERED.fullmatch(name_key(name))) or all(re.fullmatch(r"\d{14,}", c) for c in cells)
+    return not guess.spells_dates(table, name)
+
+
+def _teams(table: Table) -> tuple[str, ...]:
+    pairs = (pair for pair in _TEAMS if all(part.has(name) for part in table.parts for name in pair))
+    return next((pair for pair in pairs if not guess.holds_numbers(table, pair)), ())

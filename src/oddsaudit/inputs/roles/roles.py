@@ -1,0 +1,48 @@
+"""`Roles`: one reading of the tables. It says which column is what, before any is read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from oddsaudit.inputs.keywords import Spec, names
+from oddsaudit.inputs.layouts import Layout
+from oddsaudit.inputs.roles.keys import Keys
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.options.table import Options
+
+MOMENTS = ("time", "closed", "scheduled")
+COLUMN_OPTIONS = ("outcome", "scores", "event", "cluster", "forecaster", "by", *MOMENTS)
+"""The keywords that name columns of the main table, apart from the sources."""
+
+
+@dataclass(frozen=True, eq=False)
+class Join:
+    table: Table
+    on: Sequence[tuple[str, str]]
+    """Columns of the main table, each with its partner here."""
+    aliases: Mapping[str, str]
+    sources: Sequence[Spec]
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    table: Table
+    options: Options
+    """The user's keywords, completed by what was guessed."""
+    sources: Sequence[Spec] = ()
+    """Those of the main table, apart from a layout's."""
+    styles: Mapping[str, str | None] = field(default_factory=dict)
+    """The unit or odds format of each source."""
+    join: Join | None = None
+    layout: Layout | None = None
+    layout_sources: Sequence[str] | None = None
+    """None stands for the layout's usual ones."""
+    market: str | None = None
+    """The column of ids, in a table whose prices come from a history."""
+    keys: Keys = field(default_factory=Keys)
+
+
+def named_columns(table: Table, options: Options, sources: Sequence[Spec]) -> list[str]:
+    """The columns of the main table that have a role."""
+    named = (*COLUMN_OPTIONS, *["on"] * ("forecaster" in options))
+    priced = [name for spec in sources for name in spec.columns]
+    return priced + [name for option in named for name in names(options, option, table.has)]

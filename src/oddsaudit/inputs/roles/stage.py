@@ -1,0 +1,106 @@
+"""The second stage of `read`: settle what each column is, from the options, the headers and the first rows."""
+
+from dataclasses import replace
+
+from oddsaudit.errors import InputError
+from oddsaudit.inputs import layouts
+from oddsaudit.inputs.keywords import Spec, names, pairs, per_source, specs
+from oddsaudit.inputs.names import listed
+from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.roles.keys import find_keys
+from oddsaudit.inputs.roles.market_table import market_roles
+from oddsaudit.inputs.roles.roles import MOMENTS, Join, Roles, named_columns
+from oddsaudit.inputs.tables.stage import Tables
+from oddsaudit.inputs.tables.table import Table, choice
+from oddsaudit.options.table import Options, refuse_any
+
+_OWN_RESULTS = {"outcome", "scores", "event", "forecaster"}
+
+
+def choose_roles(tables: Tables, options: Options) -> Roles:
+    table, joined = tables.main.fork(), tables.joined
+    if "history" in options:
+        return market_roles(table, options)
+    own, theirs = _divide(table, joined, options)
+    layout = layouts.recognise(table)
+    table.usual_date_order = layout.date_order if layout else None
+    if table.usual_date_order and joined is not None:
+        table.date_order = None  # the option is for the joined table
+    layouts.refuse_options_of_others(layout, options)
+    if layout and not options.keys() & _OWN_RESULTS:
+        roles = _of_layout(table, layout, options, own)
+    else:
+        unwanted = ["source", *(layout.options if layout else ())]
+        refuse_any(options, unwanted, "is for a known layout, read without --outcome or --scores")
+        own, options = _fill_in(table, own, options)
+        roles = Roles(table, options, own, keys=find_keys(table, options, named_columns(table, options, own)))
+    styles: dict[str, str | None] = {}
+    for option, kind in (("unit", "prob"), ("odds_format", "odds")):
+        styles |= per_source(options, option, [spec.name for spec in own + theirs if spec.kind == kind])
+    if joined is None:
+        return replace(roles, styles=styles)
+    on = pairs(options, "on", lambda name: table.has(name) or joined.has(name))
+    return replace(roles, styles=styles, join=Join(joined, on, tables.aliases, theirs))
+
+
+def _divide(table: Table, joined: Table | None, options: Options) -> tuple[list[Spec], list[Spec]]:
+    """The sources of the first table, and those of the joined one."""
+    named = specs(options, lambda name: table.has(name) or (joined is not None and joined.has(name)))
+    own: list[Spec] = []
+    theirs: list[Spec] = []
+    for spec in named:
+        here = sum(map(table.has, spec.columns))
+        there = -1 if joined is None else sum(map(joined.has, spec.columns))
+        if here == there == len(spec.columns) and "model" not in options:
+            raise InputError(
+                f"Both tables have {listed(spec.columns)}. Give each source a name, as in --{spec.kind} "
+                f"NAME={spec.columns[0]}, and name the joined one with --model.",
+                option="model",
+            )
+        is_joined = there > here or (there == here and (not here or spec.name in names(options, "model")))
+        for name in spec.columns:
+            (joined if is_joined and joined is not None else table).require(name, spec.kind, everywhere=False)
+        (theirs if is_joined else own).append(spec)
+    if joined is not None and not theirs:
+        if (found := guess.source(joined)) is None:
+            raise InputError(
+                f"Name the forecasts of {joined.name} with --prob or --odds. Its columns are "
+                f"{listed(joined.header)}.",
+                option="prob",
+            )
+        theirs = [replace(found, name="model")]
+        table.notes.append(f"Took --{found.kind} {theirs[0]} from the column names of {joined.name}.")
+    return own, theirs
+
+
+def _of_layout(table: Table, layout: layouts.Layout, options: Options, own: list[Spec]) -> Roles:
+    refuse_any(options, ["labels"], f"needs --outcome, as {layout.name} files have labels of their own")
+    chosen = None
+    if "source" in options:
+        available = layout.sources(table, options)
+        asked = names(options, "source", available.__contains__)
+        chosen = list(dict.fromkeys(choice(name, available, "source") or "" for name in asked))
+    elif {spec.name for spec in own} - set(names(options, "model")):
+        chosen = []  # the user's own market takes the place of the usual ones
+    table.notes.append(f"Read as {layout.name}.")
+    return Roles(table, options, own, layout=layout, layout_sources=chosen)
+
+
+def _fill_in(table: Table, own: list[Spec], options: Options) -> tuple[list[Spec], Options]:
+    """Take what the options leave open from plain headers, and say what was taken."""
+    taken: dict[str, str] = {}
+    if not own:
+        if (spec := guess.source(table)) is None:
+            given = {
+                name: ",".join(names(options, name)) for name in ("outcome", "scores") if name in options
+            }
+            raise guess.unclear(table, "prob", given or guess.results(table, 1))
+        own, taken = [spec], {spec.kind: str(spec)}
+    if not options.keys() & {"outcome", "scores"}:
+        results = guess.results(table, 1 if "labels" in options else len(own[0].columns))
+        if not results:
+            raise guess.unclear(table, "outcome", {own[0].kind: str(own[0])})
+        taken |= results
+    taken |= guess.open_roles(table, options, MOMENTS)
+    guess.note_taken(table, taken)
+    return own, {**options, **{name: value for name, value in taken.items() if name not in ("prob", "odds")}}

@@ -1,0 +1,69 @@
+"""The fourth stage of `read`: rows become events, and quotes become fair prices."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oddsaudit import progress
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.parsed import Parsed
+from oddsaudit.inputs.roles.roles import Roles
+from oddsaudit.inputs.shape import long
+from oddsaudit.inputs.shape.build import build
+from oddsaudit.inputs.shape.models import with_models
+from oddsaudit.inputs.tables.table import Table, choice
+from oddsaudit.inputs.values import codes
+from oddsaudit.markets import Markets
+from oddsaudit.options.common import DEFAULT_MARGIN
+from oddsaudit.stats.arrays import Ints
+from oddsaudit.stats.prices.margins import METHODS
+
+
+@dataclass(frozen=True, eq=False)
+class Shaped:
+    markets: Markets
+    rows: Ints
+    """The first row of each event."""
+    table: Table
+
+
+def shape(parsed: Parsed, roles: Roles) -> Shaped:
+    parsed, options = replace(parsed, table=parsed.table.fork()), roles.options
+    parsed = _as_contracts(parsed) if roles.market else _with_sources(parsed, roles)
+    progress.step("Checking the prices")
+    margin = choice(options.get("margin"), METHODS, "margin")
+    markets, rows = build(parsed, margin)
+    if margin not in (None, DEFAULT_MARGIN) and not any(source.margin for source in markets.sources):
+        raise InputError(
+            "--margin does not apply: these prices carry no margin. Leave it out.", option="margin"
+        )
+    return Shaped(markets, rows, parsed.table)
+
+
+def _as_contracts(parsed: Parsed) -> Parsed:
+    """With a history, the outcomes of an event stay yes/no contracts, as their prices are not of one moment."""
+    if parsed.event is None:
+        return parsed
+    event = codes.dense(parsed.event)
+    cluster = event if parsed.cluster is None else parsed.cluster
+    return replace(parsed, event=None, standalone=np.bincount(event)[event] == 1, cluster=cluster)
+
+
+def _with_sources(parsed: Parsed, roles: Roles) -> Parsed:
+    if "forecaster" in roles.options:
+        parsed = long.widen(parsed, roles.options)
+    elif roles.layout is None:
+        long.note_pooled(parsed.table, roles.options)
+    parsed = with_models(parsed, roles.options)
+    _drop_repeated_matches(parsed, roles.keys.teams)
+    return parsed
+
+
+def _drop_repeated_matches(parsed: Parsed, teams: tuple[str, ...]) -> None:
+    """Rows with the same teams, time and prices. With other prices, they are snapshots of one match."""
+    if teams and parsed.time is not None and parsed.prices and len(parsed.prices[0].columns) > 1:
+        cost = sum(np.nan_to_num(prices.cost[:, 0]) for prices in parsed.prices)
+        keys = [codes.of_times(parsed.time), codes.of_columns(parsed.table, teams)]
+        codes.drop_repeated_matches(
+            parsed.table, codes.combined([*keys, np.unique(cost, return_inverse=True)[1]])
+        )
