@@ -16,6 +16,7 @@ from oddsaudit.options.table import given, takes
 from oddsaudit.records import Backend, to_frame
 from oddsaudit.report.audit_page import audit_page
 from oddsaudit.report.terminal import summary
+from oddsaudit.report.words.study import worded
 from oddsaudit.result import Result
 
 if TYPE_CHECKING:
@@ -65,4 +66,4 @@ def audit(markets: Markets, **keywords: Unpack[AuditOptions]) -> Audit:
         raise InputError(f"audit takes Markets, not {type(markets).__name__}. Call oddsaudit.read first.")
     rng = options.pop("rng", Settings.rng)
     settings = Settings(**options, rng=None if isinstance(rng, np.random.Generator) else rng)
-    return Audit(**vars(study(markets, settings, np.random.default_rng(rng))))
+    return Audit(**vars(worded(study(markets, settings, np.random.default_rng(rng)))))

@@ -10,6 +10,7 @@ from oddsaudit.options.table import given, takes
 from oddsaudit.options.values import Data
 from oddsaudit.records import Backend, Rows
 from oddsaudit.report.bets import summary
+from oddsaudit.report.words.record import worded_record
 from oddsaudit.stats.arguments import generator
 from oddsaudit.stats.money.fees import Fee
 
@@ -54,4 +55,4 @@ def audit_bets(data: Data, **keywords: Unpack[BetsOptions]) -> BetsAudit:
     options = given(BetsOptions, keywords, "audit_bets")
     random = generator(options.pop("rng", 0))
     charge = Fee.parse(options["fee"]) if "fee" in options else None
-    return BetsAudit(**vars(judge(read_bets(data, options), charge, random)))
+    return BetsAudit(**vars(worded_record(judge(read_bets(data, options), charge, random))))

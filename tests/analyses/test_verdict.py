@@ -29,14 +29,14 @@ def test_the_shares_spend_five_points_and_the_slope_has_two():
 
 @given(st.lists(st.sampled_from([*SHARES, None]), min_size=1).filter(any))
 def test_any_mix_of_findings_spends_exactly_five_points(tests):
-    findings = [Finding("s", "k", "Claim", "text", 0.5, test) for test in tests]
+    findings = [Finding("s", "slope", test, effect=None, raw_pvalue=0.5) for test in tests]
     assert sum(levels(findings)[test] for test in tests if test) == pytest.approx(LEVEL)
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 @settings(max_examples=20)
 def test_other_findings_are_adjusted_by_holm(pvalues):
-    adjusted = adjust(Finding("s", "k", "Claim", "text", p) for p in pvalues)
+    adjusted = adjust(Finding("s", "drift", effect=None, raw_pvalue=p) for p in pvalues)
     assert [f.adjusted_pvalue for f in adjusted] == pytest.approx(
         sorted(multipletests(pvalues, method="holm")[1])
     )

@@ -8,9 +8,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal, Protocol
 
-from oddsaudit.records import Record, Rows
+from oddsaudit.records import Record, Rows, internal
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni, holm
 
 LEVEL = 0.05
@@ -27,16 +27,54 @@ SHARES: dict[VerdictTest, float] = {
 }
 
 
+Kind = Literal[
+    VerdictTest,
+    "margin_spread",
+    "profit",
+    "backtest",
+    "comparison",
+    "calibration_gap",
+    "excess_trend",
+    "excess_trend_gap",
+    "gain_trend",
+    "gain_trend_gap",
+    "standardised_trend",
+    "standardised_trend_gap",
+    "agreement",
+    "movement_gap",
+    "movement",
+    "drift",
+]
+
+
+class _GroupRow(Protocol):
+    @property
+    def column(self) -> str: ...
+
+    @property
+    def group(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class InGroup:
+    column: str
+    name: str
+    of: int = 0
+    """How many of the column's groups were tried, where the finding counts them."""
+
+    def row_in[R: _GroupRow](self, rows: Iterable[R]) -> R:
+        return next(row for row in rows if (row.column, row.group) == (self.column, self.name))
+
+
 @dataclass(frozen=True)
 class Finding(Record):
-    """One tested question. `text` holds the measurement; `adjust` puts the claim before it if it stands."""
+    """One tested question. An analysis gives the figures, and `report.words` the sentences."""
 
     source: str
-    kind: str
-    claim: str = field(metadata={"export": False}, repr=False)
-    """What to assert if the finding is significant, with no full stop: "Longshots are overpriced"."""
-    text: str
-    pvalue: float
+    kind: Kind
+    text: str = field(default="", kw_only=True)
+    """The claim if the finding is significant, or else the denial, and then the detail."""
+    pvalue: float = field(init=False)
     """Already multiplied by the number of bands or groups, where the finding is the most extreme of them."""
     verdict_test: VerdictTest | None = None
     """The share of the verdict that this finding draws on. None if it may not set the verdict."""
@@ -50,11 +88,24 @@ class Finding(Record):
     """The second source, where the finding sets two against each other."""
     adjusted_pvalue: float = math.nan
     significant: bool = False
+    effect: Any = internal()
+    """The record of what was measured. Its type goes with `kind`."""
+    raw_pvalue: float = internal()
+    among: int = internal(1)
+    """The finding is the most extreme of this many tests, which `raw_pvalue` does not allow for."""
+    about: InGroup | None = internal(None)
+    claim: str = internal("")
+    denial: str = internal("")
+    detail: str = internal("")
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pvalue", bonferroni(self.raw_pvalue, self.among))
 
     @property
-    def denial(self) -> str:
-        """What stands in place of the claim if the finding is not significant."""
-        return f"No clear sign that {self.claim}" if self.other else "Within noise"
+    def group(self) -> InGroup:
+        """`about`, for the kinds that always have it."""
+        assert self.about
+        return self.about
 
 
 def levels(findings: Iterable[Finding]) -> dict[VerdictTest, float]:
@@ -73,9 +124,7 @@ def adjust(findings: Iterable[Finding]) -> Rows[Finding]:
     for finding in tested:
         test = finding.verdict_test
         pvalue = bonferroni(finding.pvalue, LEVEL / level[test]) if test else next(others)
-        significant = pvalue <= LEVEL
-        text = f"{finding.claim if significant else finding.denial}: {finding.text}"
-        adjusted.append(replace(finding, text=text, adjusted_pvalue=pvalue, significant=significant))
+        adjusted.append(replace(finding, adjusted_pvalue=pvalue, significant=pvalue <= LEVEL))
     return Rows(sorted(adjusted, key=_rank))
 
 

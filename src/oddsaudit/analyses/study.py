@@ -24,7 +24,6 @@ from oddsaudit.analyses.rivals.information import Encompassing, information
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.verdict import Verdict, verdict
-from oddsaudit.analyses.wording import counted
 from oddsaudit.markets import Markets, Provenance
 from oddsaudit.parallel import run_all
 from oddsaudit.records import Record, Rows
@@ -113,7 +112,7 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
     ]
     sources = {each.name: each for each in run_all("Scoring and replaying", jobs, size=_size(markets))}
     return Study(
-        verdict=verdict(evidence.views, evidence.findings, _could_miss(sources, evidence.findings)),
+        verdict=verdict(evidence.views, evidence.findings, sources),
         findings=evidence.findings,
         events=len(markets),
         input=markets.provenance,
@@ -129,17 +128,3 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
         revisions=evidence.revisions,
         grouped_by=markets.grouped_by,
     )
-
-
-def _could_miss(sources: dict[str, SourceResult], findings: Rows[Finding]) -> str:
-    """The power of the most sensitive source that could have set the verdict, and what went untested."""
-    judged = [sources[f.source] for f in findings if f.verdict_test == "bands"]
-    powers = filter(None, (source.power for source in judged))
-    best = min(powers, key=lambda power: power.detectable_slope, default=None)
-    text = best.text if best else ""
-    if at_limit := max((source.at_limit for source in judged), default=0):
-        text += (
-            f" Prices of 0, or held up by the lowest tick ({counted(at_limit, 'event')}), were tested only as "
-            "bounds on their chances."
-        )
-    return text.strip()

@@ -1,66 +1,77 @@
 """The one answer: are these market prices inefficient?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
+from oddsaudit.analyses.accuracy.power import Power
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import counted, listed
-from oddsaudit.records import Record
+from oddsaudit.records import Record, internal
 
 
 @dataclass(frozen=True)
+class Obstacle:
+    """Why the data allow no verdict."""
+
+    kind: Literal["no market", "unsound", "nothing to test", "too few"]
+    reasons: tuple[str, ...] = ()
+    """The `no_verdict` of the unsound samples."""
+    count: int = 0
+    """The independent events, where they are too few."""
+    clustered: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Verdict(Record):
     inefficient: bool | None
     """None where these data allow no verdict."""
-    headline: str
-    text: str
+    headline: str = ""
+    text: str = ""
     """The headline, and the reason for it."""
     pvalue: float | None
     """The smallest adjusted p-value among the findings that may set the verdict."""
-    money: str | None
+    money: str | None = None
     """Whether any band of prices paid. That is a separate question, and does not set the verdict."""
+    reason: str = internal("")
+    obstacle: Obstacle | None = internal(None)
+    power: Power | None = internal(None)
+    """That of the most sensitive source that could have set the verdict."""
+    at_limit: int = internal(0)
+    """The most events in any such source whose prices were tested only as bounds."""
 
 
-def verdict(views: Sequence[View], findings: Sequence[Finding], could_miss: str = "") -> Verdict:
-    """`findings` are adjusted and ranked. `could_miss` says how large a bias the sample might hide."""
+def verdict(
+    views: Sequence[View], findings: Sequence[Finding], sources: Mapping[str, SourceResult]
+) -> Verdict:
+    """`findings` are adjusted and ranked."""
     counting = [finding for finding in findings if finding.verdict_test]
     if not counting:
-        return Verdict(
-            None, "No verdict is possible.", f"No verdict is possible. {_obstacle(views)}", None, None
-        )
-    top = counting[0]
-    if top.significant:
-        headline = "These prices are inefficient."
-        reason = top.text + (
-            f" (Source: {top.source}.)" if len(views) > 1 and top.kind != "revisions" else ""
-        )
-    else:
-        headline = "No inefficiency found."
-        reason = f"That is not proof of efficiency. {could_miss}".strip()
-    return Verdict(top.significant, headline, f"{headline} {reason}", top.adjusted_pvalue, _money(findings))
+        return Verdict(inefficient=None, pvalue=None, obstacle=_obstacle(views))
+    judged = [sources[finding.source] for finding in counting if finding.verdict_test == "bands"]
+    powers = filter(None, (source.power for source in judged))
+    return Verdict(
+        inefficient=counting[0].significant,
+        pvalue=counting[0].adjusted_pvalue,
+        power=min(powers, key=lambda power: power.detectable_slope, default=None),
+        at_limit=max((source.at_limit for source in judged), default=0),
+    )
 
 
-def _obstacle(views: Sequence[View]) -> str:
+def profits(findings: Sequence[Finding]) -> list[Finding]:
+    """The findings on whether a band paid, from sound samples."""
+    return [finding for finding in findings if finding.kind == "profit" and finding.caveat is None]
+
+
+def _obstacle(views: Sequence[View]) -> Obstacle:
     markets = [view for view in views if view.source.role == "market"]
     if not markets:
-        return "Every source is a forecast under test, and the verdict is on market prices. See the findings."
+        return Obstacle("no market")
     sound = [view for view in markets if view.source.no_verdict is None]
     if not sound:
-        return " ".join(dict.fromkeys(view.source.no_verdict or "" for view in markets))
+        return Obstacle("unsound", tuple(dict.fromkeys(view.source.no_verdict or "" for view in markets)))
     clusters = max((view.sample.clusters for view in sound), key=lambda clusters: clusters.count)
     if clusters.count >= MIN_CLUSTERS:
-        return "The prices leave nothing to test: in each event they are all equal, or 0 and 1."
-    unit = "event" if clusters.codes is None else "independent cluster"
-    return f"The data hold only {counted(clusters.count, unit)}, and a verdict needs {MIN_CLUSTERS}."
-
-
-def _money(findings: Sequence[Finding]) -> str | None:
-    profits = [finding for finding in findings if finding.kind == "profit" and finding.caveat is None]
-    if not profits:
-        return None
-    if profits[0].significant:
-        return f"{profits[0].text} ({profits[0].source})"
-    doubtful = any(finding.kind == "profit" and finding.caveat for finding in findings)
-    where = f" in {listed(list(dict.fromkeys(finding.source for finding in profits)))}" * doubtful
-    return f"No band of prices{where} paid more than luck explains, at the quoted prices and after any fees given."
+        return Obstacle("nothing to test")
+    return Obstacle("too few", count=clusters.count, clustered=clusters.codes is not None)

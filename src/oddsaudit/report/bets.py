@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 from oddsaudit.analyses.money.record import BettingRecord
-from oddsaudit.analyses.wording import percent
 from oddsaudit.records import Estimate
 from oddsaudit.report.terminal import columns, left_out, paragraph
+from oddsaudit.report.words.numbers import percent
+from oddsaudit.report.words.record import how_often
 
 
 def summary(record: BettingRecord) -> str:
@@ -24,7 +25,7 @@ def _figures(record: BettingRecord) -> list[str]:
         ["Staked", f"{record.staked:,.2f}"],
         [f"Profit after {record.fee}" if record.fee else "Profit", f"{record.profit:+,.2f}"],
         ["Yield (95% interval)", _rate(record.yield_)],
-        [f"Chance with no edge ({record.chance.method})", record.chance.in_words],
+        [f"Chance with no edge ({record.chance.method})", how_often(record.chance)],
     ]
     if closing := record.closing_line:
         rows += [

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from oddsaudit.analyses.wording import percent
 from oddsaudit.inputs.history.durations import SECOND, in_words
 from oddsaudit.printing import printable
 from oddsaudit.records import Estimate
+from oddsaudit.report.words.numbers import percent
 
 Number = float | Estimate | None
 
@@ -80,7 +80,3 @@ def clipped(text: str, most: int = 120) -> str:
     """Users' text as one line of bounded length."""
     line = text if len(text) <= most else text[: most - 1] + "…"
     return printable(line)
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -2,6 +2,7 @@
 
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
+from oddsaudit.analyses.verdict import profits
 
 _MOST = 4
 
@@ -12,7 +13,7 @@ def highlights(study: Study) -> tuple[list[Finding], int]:
     There is one of each kind, so that the same thing is not said of every source in turn. Whoever brings a
     model wants to know how it fared, so those findings come early, and even if they are within noise.
     """
-    said = study.verdict.text + (study.verdict.money or "")
+    said = {finding.text for finding in _in_verdict(study)}
     models = {name for name, source in study.sources.items() if source.role == "model"}
 
     def of_model(finding: Finding) -> bool:
@@ -29,3 +30,10 @@ def highlights(study: Study) -> tuple[list[Finding], int]:
         firsts.setdefault((finding.kind, of_model(finding)), finding)
     shown = list(firsts.values())[:_MOST]
     return shown, sum(f.significant for f in untold) - sum(f.significant for f in shown)
+
+
+def _in_verdict(study: Study) -> list[Finding]:
+    if study.verdict.obstacle:
+        return []
+    paid = [finding for finding in profits(study.findings) if finding.significant]
+    return [study.findings[0]] * bool(study.verdict.inefficient) + paid[:1]

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
-from oddsaudit.analyses.movement.horizons import shared_scores
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES, counted, percent, price_range
 from oddsaudit.printing import printable
 from oddsaudit.records import Estimate
 from oddsaudit.report.highlights import highlights
+from oddsaudit.report.words.history import shared_scores
+from oddsaudit.report.words.numbers import SCORE_NAMES, counted, percent, price_range
 
 _WIDTH = 100
 _SOURCES = 8

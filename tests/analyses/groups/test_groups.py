@@ -10,12 +10,14 @@ import pytest
 import oddsaudit as oa
 from oddsaudit import simulate
 from oddsaudit.analyses.accuracy.scores import Score
-from oddsaudit.analyses.groups.gaps import by_group
+from oddsaudit.analyses.groups.gaps import Groups, by_group
 from oddsaudit.analyses.groups.trends import trends
 from oddsaudit.analyses.movement.learning import learning
 from oddsaudit.analyses.samples.price_pairs import successive
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Grouping, Source, closed_source, yes_no_source
+from oddsaudit.report.words.groups import worded_groups, worded_trend
+from oddsaudit.report.words.movement import worded_learning
 from oddsaudit.simulate.leagues import leagues, revised
 
 SEASONS = np.arange(10)[:, None]
@@ -104,7 +106,7 @@ def test_underconfident_prices_score_under_their_expectation():
     groups, found = run(by_group, leagues(4000, seasons=1, spread=0.8, slope=(1, 1.4, 1)))
     gap = min(groups.gaps, key=lambda gap: gap.miscalibration.adjusted_pvalue)
     assert (gap.group, gap.against) == ("L2", "the rest")
-    assert "less confident" in gap.text
+    assert "less confident" in worded_groups(Groups({}, [gap])).gaps[0].text
     assert found["calibration_gap"] < 1e-6
 
 
@@ -254,7 +256,7 @@ def test_a_league_that_learns_more_is_found():
     (row,), found = run(learning, leagues(2000, learning=(0.004, 0.006)))
     first, second = row.groups[:2]
     assert second.standardised.value / first.standardised.value == pytest.approx(1.5, rel=0.05)
-    assert "left more" in second.text
+    assert "left more" in worded_learning(row).groups[1].text
     assert found["movement_gap"] < 1e-6
 
 
@@ -269,7 +271,7 @@ def test_one_odd_season_of_one_league_is_no_gap_between_leagues():
 def test_noise_is_not_quoted_as_learning():
     (row,), found = run(learning, leagues(2000, noise=0.004))
     assert row.agree is False
-    assert "does not measure learning" in row.text
+    assert "does not measure learning" in worded_learning(row).text
     assert not any(group.agree for group in row.groups)
     assert found["agreement"] < 1e-6
 
@@ -280,7 +282,7 @@ def test_few_results_do_not_confirm_learning():
     (row,), _ = run(
         learning, replace(markets, sources=(*markets.sources, Source("b", noisy, noisy, stage=1)))
     )
-    assert "too few to show" in row.text
+    assert "too few to show" in worded_learning(row).text
 
 
 def test_a_changing_mix_of_leagues_moves_only_the_raw_series():
@@ -328,5 +330,5 @@ def test_trends_that_differ_between_leagues_are_found():
 def test_a_trend_needs_three_periods():
     assert run(trends, leagues(100, seasons=1)) == ((), {})
     rows, found = run(trends, leagues(2000, seasons=2, learning=[[0.002], [0.01]]))
-    assert "too few periods" in measure(rows, "movement").text
+    assert "too few periods" in worded_trend(measure(rows, "movement")).text
     assert found == {}

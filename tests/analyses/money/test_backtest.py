@@ -9,6 +9,7 @@ from oddsaudit.analyses.money.backtest import backtests
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.markets import YES_NO, Markets, Source, yes_no_source
+from oddsaudit.report.words.money import worded_backtest
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_margin, with_model
 from oddsaudit.stats.fields import Fields
 
@@ -101,7 +102,7 @@ def test_agrees_with_a_plain_loop_at_quoted_odds_after_fees():
 def test_a_later_price_is_hindsight_with_no_bankroll_and_no_finding():
     (later, earlier), findings = run(open_and_close(500))
     assert (later.hindsight, later.strategy, earlier.hindsight) == (True, None, False)
-    assert later.text.startswith("Hindsight, not a strategy")
+    assert worded_backtest(later).text.startswith("Hindsight, not a strategy")
     assert [(finding.source, finding.verdict_test) for finding in findings] == [("open", None)]
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from oddsaudit import audit, read, simulate
 from oddsaudit.analyses.movement.revisions import revisions
+from oddsaudit.report.words.findings import worded_finding
+from oddsaudit.report.words.history import worded_revisions
 from oddsaudit.simulate.paths import price_paths
 from validation.cases.paths import unreduced
 
@@ -103,4 +105,6 @@ def test_prices_that_never_move_are_not_tested(price):
     markets = unreduced(price_paths(50))
     result, findings = revisions(with_paths(markets, price=np.full(3000, price)))
     assert not deciding(findings) and not result.autocorrelations
-    assert "nan" not in json.dumps([result.to_dict(), *(f.text for f in findings)], allow_nan=False)
+    assert "nan" not in json.dumps(
+        [worded_revisions(result).to_dict(), *(worded_finding(f).text for f in findings)], allow_nan=False
+    )

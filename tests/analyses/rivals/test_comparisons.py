@@ -15,6 +15,7 @@ from oddsaudit.analyses.rivals.comparisons import compare
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.markets import YES_NO, Markets, yes_no_source
+from oddsaudit.report.words.rivals import worded_comparison
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_model
 from oddsaudit.stats.fields import Fields
 
@@ -98,7 +99,7 @@ def test_an_infinite_log_loss_leaves_the_finding_to_the_brier_score():
     markets = replace(markets, sources=(markets.sources[0], replace(markets.sources[1], p=p)))
     rows = by_score(markets)
     assert rows["log_loss"].difference.value == -math.inf
-    assert "model gave no chance to a winner" in rows["log_loss"].text
+    assert "model gave no chance to a winner" in worded_comparison(rows["log_loss"]).text
     assert rows["brier"].main
     exported = json.loads(oa.audit(markets).to_json())["comparisons"]
     assert [row["difference"]["value"] is None for row in exported] == [False, True, False]
@@ -116,4 +117,6 @@ def test_pairs_are_adjusted_by_holm_and_never_set_the_verdict():
 def test_many_sources_are_each_set_against_the_market_and_the_rows_say_so():
     rows, findings = compare(views(market_and_models(200, models=49)))
     assert len(findings) == 49
-    assert all(row.b == "market" and "compared only with market" in row.text for row in rows)
+    assert all(
+        row.b == "market" and "compared only with market" in worded_comparison(row).text for row in rows
+    )

@@ -11,6 +11,7 @@ from sklearn.metrics import log_loss
 from oddsaudit import simulate
 from oddsaudit.analyses.rivals.information import information
 from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.report.words.rivals import worded_encompassing
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_margin, with_model
 
 
@@ -78,7 +79,7 @@ def test_what_spans_the_split_is_in_neither_half():
 def test_without_dates_whole_clusters_are_held_out_and_it_says_so():
     row = weigh(with_model(simulate.ladders(200), insight=0.3))[0]["model", "price"]
     assert (row.blend.split, row.blend.fitted_on, row.blend.judged_on) == ("random", 700, 700)
-    assert "not in time order" in row.text
+    assert "not in time order" in worded_encompassing(row).text
 
 
 def test_only_a_source_available_no_later_may_set_the_verdict():
@@ -107,7 +108,7 @@ def test_a_copy_of_the_market_adds_nothing_even_where_it_corrects_the_slope(slop
     markets = simulate.contracts(np.linspace(0.05, 0.95, 2000), slope=2)
     row = weigh(with_model(markets, noise=0, slope=slope))[0]["model", "price"]
     assert row.pvalue == 1
-    assert "cannot be told apart" in row.text
+    assert "cannot be told apart" in worded_encompassing(row).text
 
 
 def test_knowing_how_the_margin_is_spread_is_not_information():

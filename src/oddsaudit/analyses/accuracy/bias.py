@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding, VerdictTest
+from oddsaudit.analyses.accuracy.miscalibration import MarginSpread, Miscalibration, OutcomeGap, Tilt
+from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding, InGroup, VerdictTest
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import percent, points
 from oddsaudit.markets import YES_NO
 from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 _LONGSHOT = 0.25
 _CANDIDATES = 3  # groups whose exact p-value is worth finding, by their rough one
@@ -24,9 +22,8 @@ def bias_findings(view: View | None) -> Iterator[Finding]:
     labels = tested_labels(view)
     for label in [None, *labels]:
         if pvalues := _test(view, _values(view, label)):
-            yield from robust_findings(
-                view, "slope" if label is None else "bias", *pvalues, **_words(view, label)
-            )
+            kind: VerdictTest = "slope" if label is None else "bias"
+            yield from robust_findings(view, kind, _effect(view, label), *pvalues)
     if view.markets.groups:
         yield from _group_findings(view, [None])
         yield from _group_findings(view, labels)
@@ -37,8 +34,8 @@ def _values(view: View, label: str | None) -> Floats:
     return view.sample.log_p if label is None else indicator(view, label)
 
 
-def _words(view: View, label: str | None, where: str = "") -> dict[str, Any]:
-    return _slope_words(view, where) if label is None else _outcome_words(view, label, where)
+def _effect(view: View, label: str | None) -> Miscalibration:
+    return _tilt(view) if label is None else _outcome_gap(view, label)
 
 
 def _test(view: View, values: Floats) -> tuple[float, float] | None:
@@ -53,18 +50,15 @@ def _test(view: View, values: Floats) -> tuple[float, float] | None:
 
 
 def robust_findings(
-    view: View, kind: VerdictTest, plain: float, robust: float, **words: Any
+    view: View, kind: VerdictTest, gap: Miscalibration, plain: float, robust: float, among: int = 1
 ) -> list[Finding]:
     """The finding that counts, and, where only the chosen margin method shows a gap, one that says so."""
-    findings = [view.finding(kind, kind, pvalue=robust, **words)]
-    if plain < LEVEL < robust:
-        method = view.source.margin
-        words["text"] += (
-            f" The {method} method shows this; another way to remove the margin shows less or none."
-        )
-        words["claim"] = "A gap that the spread of the margin can explain"
-        findings.append(view.finding("margin_spread", pvalue=plain, **words))
-    return findings
+    counting = view.finding(
+        kind, kind, effect=gap, raw_pvalue=robust, among=among, points=100 * gap.size, money=gap.money
+    )
+    spread = MarginSpread(gap, view.source.margin)
+    by_margin = replace(counting, kind="margin_spread", verdict_test=None, effect=spread, raw_pvalue=plain)
+    return [counting, by_margin] if by_margin.pvalue < LEVEL < counting.pvalue else [counting]
 
 
 def one_margin_finding(findings: list[Finding]) -> list[Finding]:
@@ -74,7 +68,7 @@ def one_margin_finding(findings: list[Finding]) -> list[Finding]:
     if not signs:
         return others
     strongest = min(signs, key=lambda finding: finding.pvalue)
-    return [*others, replace(strongest, pvalue=bonferroni(strongest.pvalue, len(others)))]
+    return [*others, replace(strongest, among=strongest.among * len(others))]
 
 
 def tested_labels(view: View) -> Sequence[str]:
@@ -95,40 +89,23 @@ def indicator(view: View, label: str) -> Floats:
     return marks
 
 
-def _slope_words(view: View, where: str) -> dict[str, Any]:
-    """What the slope, fitted with no intercept, means for the longshots on both sides of each contract."""
+def _tilt(view: View) -> Tilt:
     sample = view.sample
     chances, tilt = sample.fitted(sample.log_p)
     outsiders = (sample.centred(sample.log_p) < 0) & (sample.possible > 0)
     cheap = outsiders & (sample.possible < _LONGSHOT)
-    chosen, name = (cheap, f"outcomes under {_LONGSHOT:.0%}") if cheap.any() else (outsiders, "outsiders")
+    chosen = cheap if cheap.any() else outsiders
     fitted = float(chances @ chosen)
     count, priced, cost = int(chosen.sum()), float(sample.p @ chosen), float(view.source.quoted @ chosen)
-    gap, money = (fitted - priced) / count, fitted / cost - 1 if cost else None
-    worth = "" if money is None else f", a return of {percent(money, signed=True)} at the quoted prices"
-    return {
-        "claim": f"Longshots are {'over' if tilt > 0 else 'under'}priced{where}",
-        "text": f"{name} were priced at {percent(priced / count)} on average; a fitted curve puts them at "
-        f"{percent(fitted / count)} ({points(gap)}){worth}.",
-        "points": 100 * gap,
-        "money": money,
-    }
+    below = _LONGSHOT if cheap.any() else None
+    return Tilt(tilt > 0, below, priced / count, fitted / count, fitted / cost - 1 if cost else None)
 
 
-def _outcome_words(view: View, label: str, where: str) -> dict[str, Any]:
+def _outcome_gap(view: View, label: str) -> OutcomeGap:
     values = indicator(view, label)
     n, wins = float(values.sum()), float(values[view.sample.winners].sum())
     priced, cost = float(view.source.p @ values), float(view.source.quoted @ values)
-    gap, money = (wins - priced) / n, wins / cost - 1 if cost else None
-    worth = "" if money is None else f"; backing it to win equal sums returned {percent(money, signed=True)}"
-    name = label if label in YES_NO else f"Outcome {label}"
-    return {
-        "claim": f"{name} is {'under' if gap > 0 else 'over'}priced{where}",
-        "text": f"{label} was priced at {percent(priced / n)} on average and won {percent(wins / n)} "
-        f"({points(gap)}){worth}.",
-        "points": 100 * gap,
-        "money": money,
-    }
+    return OutcomeGap(label, priced / n, wins / n, wins / cost - 1 if cost else None)
 
 
 def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Finding]:
@@ -155,7 +132,14 @@ def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Findin
                 results.append((pvalues[1], grouping.names[code], labels[at], part))
         if results:
             pvalue, name, label, part = min(results, key=lambda result: result[0])
-            words = _words(part, label, f" in {column} {name}")
-            among = f"{np.count_nonzero(eligible.any(axis=0)):,} groups by {column}"
-            words["text"] = f"in {name}, the most extreme of {among}, {words['text']}"
-            yield view.finding("groups", "groups", pvalue=bonferroni(pvalue, len(strength)), **words)
+            gap = _effect(part, label)
+            yield view.finding(
+                "groups",
+                "groups",
+                about=InGroup(column, name, of=int(np.count_nonzero(eligible.any(axis=0)))),
+                effect=gap,
+                raw_pvalue=pvalue,
+                among=len(strength),
+                points=100 * gap.size,
+                money=gap.money,
+            )

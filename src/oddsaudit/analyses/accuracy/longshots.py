@@ -1,6 +1,5 @@
 """Are longshots overpriced, and did any band pay?"""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,15 +7,14 @@ import numpy as np
 
 from oddsaudit.analyses.accuracy.bands import Band, BandTable
 from oddsaudit.analyses.accuracy.bias import robust_findings
+from oddsaudit.analyses.accuracy.miscalibration import BandGap
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.analyses.wording import counted, percent, points, price_range
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
 from oddsaudit.stats.calibration.prelec import fit_prelec
 from oddsaudit.stats.money.fees import Fee
-from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 # Fixed, so that no choice of bands can change the verdict.
 TAIL_EDGES = np.array([0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 0.99, 1])
@@ -44,6 +42,20 @@ class Longshots(Record):
     bands: Rows[Band]
     kinds: Rows[ContractKind]
     """Yes/no contracts inside and outside multi-outcome events, where the data have both."""
+
+
+@dataclass(frozen=True)
+class BandProfit:
+    """What equal stakes on one band of prices made."""
+
+    from_: float
+    to: float
+    against: bool
+    bets: int
+    earned: float
+    without_largest_win: float
+    after_margin: bool
+    after_fees: bool
 
 
 def tail_table(view: View, settings: Settings) -> BandTable:
@@ -92,21 +104,8 @@ def band_findings(view: View, table: BandTable) -> list[Finding]:
         return []
     bands, filled = table.rows(), np.flatnonzero(table.claims.count).tolist()
     worst = min(filled, key=lambda band: table.pvalues(band)[::-1])
-    band, (plain, robust) = bands[worst], (bonferroni(p, len(filled)) for p in table.pvalues(worst))
-    money = None if math.isnan(band.return_.value) else band.return_.value
-    worth = "" if money is None else f"; buying them returned {percent(money, signed=True)}"
-    prices = price_range(band.from_, band.to)
-    findings = robust_findings(
-        view,
-        "bands",
-        plain,
-        robust,
-        claim=f"Prices of {prices} are too {'low' if band.gap.value > 0 else 'high'}",
-        text=f"in {prices}, the most extreme of {counted(len(filled), 'band')}, {counted(band.n, 'outcome')} "
-        f"priced at {percent(band.mean_price)} won {percent(band.frequency)} ({points(band.gap.value)}){worth}.",
-        points=100 * band.gap.value,
-        money=money,
-    )
+    gap = BandGap(bands[worst], len(filled))
+    findings = robust_findings(view, "bands", gap, *table.pvalues(worst), among=len(filled))
     return findings + (_profit_findings(view, table) if view.source.role == "market" else [])
 
 
@@ -118,16 +117,15 @@ def _profit_findings(view: View, table: BandTable) -> list[Finding]:
     if not bets:
         return []
     side, band = min(bets, key=lambda bet: (table.profit_pvalue(*bet), -bet[0].estimate(bet[1]).value))
-    earned, prices = side.estimate(band), price_range(table.edges[band], table.edges[band + 1])
-    costs = " and ".join(["the margin"] * bool(view.source.margin) + ["fees"] * bool(table.net))
-    finding = view.finding(
-        "profit",
-        claim=f"A band paid {f'after {costs}' if costs else 'before fees'}",
-        text=f"the best case of {counted(len(bets), 'band')}, {'betting against' if side.against else 'backing'} "
-        f"outcomes priced at {prices}, returned {percent(earned.value, signed=True)} on "
-        f"{counted(int(side.claims.count[band]), 'bet')} "
-        f"({percent(side.without_largest_win()[band], signed=True)} without the largest win).",
-        pvalue=bonferroni(table.profit_pvalue(side, band), len(bets)),
-        money=earned.value,
+    profit = BandProfit(
+        from_=float(table.edges[band]),
+        to=float(table.edges[band + 1]),
+        against=side.against,
+        bets=int(side.claims.count[band]),
+        earned=side.estimate(band).value,
+        without_largest_win=float(side.without_largest_win()[band]),
+        after_margin=bool(view.source.margin),
+        after_fees=bool(table.net),
     )
-    return [finding]
+    pvalue = table.profit_pvalue(side, band)
+    return [view.finding("profit", effect=profit, raw_pvalue=pvalue, among=len(bets), money=profit.earned)]

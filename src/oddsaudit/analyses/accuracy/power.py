@@ -1,12 +1,11 @@
 """What could this sample have missed?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import percent
 from oddsaudit.records import Record, Rows
-from oddsaudit.stats.uncertainty.power import POWER, power_curve
+from oddsaudit.stats.uncertainty.power import power_curve
 
 _SLOPES = (1.05, 1.1, 1.25, 1.5)
 
@@ -24,7 +23,7 @@ class Need(Record):
 class Power(Record):
     detectable_slope: float
     """The smallest true logit slope that the verdict had an 80% chance to catch."""
-    text: str
+    text: str = field(default="", kw_only=True)
     needs: Rows[Need]
 
 
@@ -38,28 +37,10 @@ def power(view: View | None, level: float) -> Power | None:
     # A slope has to clear the steepest margin method before it counts.
     explained = max([float(p @ gaps) for p in view.readings] + [0.0]) / float((sample.possible * gaps) @ gaps)
     needs = Rows(
-        Need(slope, _ten_percent(slope), curve.events_needed(slope - explained)) for slope in _SLOPES
+        Need(slope, ten_percent_wins(slope), curve.events_needed(slope - explained)) for slope in _SLOPES
     )
-    slope = curve.detectable(len(view.markets)) + explained
-    if math.isinf(slope):
-        text = (
-            "This sample is too small to show that longshots are overpriced, even if none of them ever won."
-        )
-    else:
-        text = (
-            f"The smallest bias that this sample had an {POWER:.0%} chance to catch is a logit slope of {slope:.2f}: "
-            f"10% prices that win {percent(_ten_percent(slope))} of the time."
-        )
-    smaller = [need for need in needs if need.slope < slope and math.isfinite(need.events)]
-    if smaller:
-        need = smaller[-1]
-        events = round(need.events, 1 - int(math.log10(need.events)))
-        text += (
-            f" To catch a smaller one, at which they win {percent(need.ten_percent_wins)}, would take about "
-            f"{events:,.0f} events."
-        )
-    return Power(slope, text, needs)
+    return Power(curve.detectable(len(view.markets)) + explained, needs)
 
 
-def _ten_percent(slope: float) -> float:
+def ten_percent_wins(slope: float) -> float:
     return 1 / (1 + math.pow(9, slope))

@@ -15,8 +15,6 @@ from oddsaudit.stats.groups.means import Means, Split
 from oddsaudit.stats.groups.panel import Slopes
 from oddsaudit.stats.uncertainty.clusters import Clusters
 
-LIMIT = "None of this can show how far the last price is from the truth."
-BY_MARGIN = "The spread of the margin, or the lowest tick, can explain this miscalibration."
 REST = "the rest"
 
 
@@ -97,21 +95,3 @@ def gap_pvalues(gaps: Means | Slopes, split: Split, sources: int) -> Floats:
     if np.count_nonzero(split.n) == 2:
         pvalues[:] = pvalues[split.distinct]
     return pvalues
-
-
-def figure(value: float, *, signed: bool = False, digits: int = 3) -> str:
-    """A score or a part of one, to so many significant digits and never as a power of ten.
-
-    >>> figure(0.0000831), figure(0.01612, signed=True), figure(1e-17)
-    ('0.0000831', '+0.0161', '0')
-    """
-    if not math.isfinite(value):
-        return "n/a"
-    if abs(value) < 1e-10:
-        return "0"
-    return f"{value:{'+' if signed else ''}.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
-
-
-def ranged(estimate: Estimate | Difference, *, signed: bool = False) -> str:
-    value, low, high = (figure(x, signed=signed) for x in (estimate.value, estimate.low, estimate.high))
-    return value if math.isnan(estimate.low) else f"{value} ({low} to {high})"

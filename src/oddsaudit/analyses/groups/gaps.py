@@ -4,7 +4,6 @@ A score is the one that its own prices expect, plus an excess. So a gap between 
 (lopsided events, or better knowledge) plus a gap in miscalibration. Neither measures efficiency.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,37 +12,25 @@ import numpy as np
 
 from oddsaudit import progress
 from oddsaudit.analyses.accuracy.scores import Score
-from oddsaudit.analyses.findings import LEVEL, Finding
+from oddsaudit.analyses.findings import LEVEL, Finding, InGroup
 from oddsaudit.analyses.groups.contrasts import (
-    BY_MARGIN,
-    LIMIT,
     Difference,
     differences,
-    figure,
     finite_score,
     gap_pvalues,
     has_leeway,
     margin_range,
     most_extreme,
-    ranged,
     rivals,
     splits,
     strongest,
 )
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats, ratio
 from oddsaudit.stats.groups.means import Split
 from oddsaudit.stats.inference import Moments
-
-_READING = (
-    "A lower score does not mean a more efficient market. Sharpness is the part of a gap that the prices "
-    "themselves expect: more lopsided events or better knowledge, which scores cannot tell apart. "
-    "Miscalibration is the remainder: a score under its expectation means underconfident prices, and one "
-    f"over it overconfident prices. {LIMIT}"
-)
 
 
 @dataclass(frozen=True)
@@ -73,7 +60,7 @@ class Gap(Record):
     margin_explains: bool
     """The miscalibration gap shows under the chosen margin method but not under others, or only at the
     lowest tick. Its p-value is then that of the reading which best explains it away."""
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,7 +68,7 @@ class Groups(Record):
     scores: dict[str, dict[str, dict[str, GroupScores]]]
     """By column, group and source."""
     gaps: Rows[Gap]
-    text: str = _READING
+    text: str = ""
 
 
 def by_group(markets: Markets, views: Sequence[View]) -> tuple[Groups, list[Finding]]:
@@ -142,8 +129,7 @@ def _gaps(view: View, column: str, names: Sequence[str], split: Split, sources: 
         who = column, names[code], against[code], source, score
         parts = totals[code], sharpness[code], miscalibration[code]
         explained = bool(plain[code] <= LEVEL < robust[code])
-        text = f"By {_measured(*who, *parts)} {_reading(miscalibration[code], explained)}"
-        gaps.append(Gap(*who, int(split.n[code]), *parts, explained, text))
+        gaps.append(Gap(*who, int(split.n[code]), *parts, explained))
     return gaps
 
 
@@ -155,39 +141,10 @@ def _least_gaps(view: View, score: str, split: Split) -> Floats:
     return least
 
 
-def _measured(column: str, group: str, against: str, source: str, score: str, *parts: Difference) -> str:
-    total, sharpness, miscalibration = parts
-    return (
-        f"{column}, {source}'s {SCORE_NAMES[score]} in {group}, less that in {against}, is "
-        f"{figure(total.value, signed=True)}: {ranged(sharpness, signed=True)} is sharpness, which the "
-        f"prices themselves expect, and {ranged(miscalibration, signed=True)} is miscalibration. "
-        "Neither measures efficiency."
-    )
-
-
-def _reading(miscalibration: Difference, margin_explains: bool) -> str:
-    if math.isnan(miscalibration.adjusted_pvalue):
-        return "There are too few independent events for a test."
-    if margin_explains:
-        return BY_MARGIN
-    if miscalibration.adjusted_pvalue > LEVEL:
-        return "The gap in miscalibration is within noise."
-    side = "more" if miscalibration.value > 0 else "less"
-    return f"Testing this column alone, these prices are {side} confident for their results than the others."
-
-
 def _finding(view: View, gaps: Sequence[Gap]) -> list[Finding]:
     """Sharpness is no finding: perfectly priced leagues differ in it."""
     gap = most_extreme(gaps, lambda gap: gap.miscalibration)
     if gap is None:
         return []
-    parts = gap.total, gap.sharpness, gap.miscalibration
-    text = f"by {_measured(gap.column, gap.group, gap.against, gap.source, gap.score, *parts)}"
-    return [
-        view.finding(
-            "calibration_gap",
-            claim="Calibration differs between groups",
-            text=f"{text} {BY_MARGIN}" if gap.margin_explains else text,
-            pvalue=gap.miscalibration.adjusted_pvalue,
-        )
-    ]
+    about, pvalue = InGroup(gap.column, gap.group), gap.miscalibration.adjusted_pvalue
+    return [view.finding("calibration_gap", about=about, effect=gap, raw_pvalue=pvalue)]

@@ -3,17 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from oddsaudit import progress
-from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding
+from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding, InGroup, Kind
 from oddsaudit.analyses.groups.contrasts import (
-    BY_MARGIN,
-    LIMIT,
     Difference,
     differences,
     finite_score,
@@ -21,46 +19,27 @@ from oddsaudit.analyses.groups.contrasts import (
     has_leeway,
     margin_range,
     most_extreme,
-    ranged,
     rivals,
     strongest,
 )
 from oddsaudit.analyses.groups.timeline import Series, Timeline, period_years
 from oddsaudit.analyses.samples.price_pairs import Move, moves, successive
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import SCORE_NAMES, counted
 from oddsaudit.markets import Markets
-from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.groups.panel import Slopes
 from oddsaudit.stats.groups.standardise import PriceMix
 from oddsaudit.stats.inference import Moments
 from oddsaudit.stats.uncertainty.clusters import Clusters
-from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 Measure = Literal["score", "expected", "excess", "gain", "movement", "standardised"]
 
-_SUBJECTS: dict[Measure, str] = {
-    "score": "{source}'s {score}",
-    "expected": "the {score} that {source} expects of itself",
-    "excess": "{source}'s {score} less its expectation",
-    "gain": "the gain in {score} from {earlier} to {source}",
-    "movement": "the movement in {score} from {earlier} to {source}",
-    "standardised": "the movement in {score} from {earlier} to {source}, at equal earlier prices,",
-}
-_MEANINGS: dict[Measure, str] = {
-    "score": "More heavy favourites lower a score at equal skill, so this does not measure efficiency.",
-    "expected": "This is sharpness: lopsided events or better knowledge, which scores cannot tell apart.",
-    "excess": "This is miscalibration: a rise means prices that grow more confident for their results.",
-    "gain": "This is also how the trends of the earlier and the later price's scores differ.",
-    "movement": "It also changes with the mix of prices, which the standardised movement allows for.",
-    "standardised": f"Where results agree with it, a fall means that less was left to learn. {LIMIT}",
-}
 # Trends in the other measures arise in a perfectly priced market whose fixtures change, so are no findings.
-_TESTED: dict[Measure, str] = {
-    "excess": "Calibration",
-    "gain": "The later price's lead",
-    "standardised": "Price movement",
+_TESTED: dict[Measure, tuple[Kind, Kind]] = {
+    "excess": ("excess_trend", "excess_trend_gap"),
+    "gain": ("gain_trend", "gain_trend_gap"),
+    "standardised": ("standardised_trend", "standardised_trend_gap"),
 }
 
 
@@ -87,9 +66,10 @@ class Trend(Record):
     """Multiplied by the number of sources, or of pairs of prices."""
     margin_explains: bool
     """A trend in the excess shows under the chosen margin method, but not under every one."""
-    text: str
+    text: str = field(default="", kw_only=True)
     series: Series
     groups: Rows[GroupTrend]
+    has_leagues: bool = internal()
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,10 +93,6 @@ class _Subject:
     timeline: Timeline
     among: int
     finding: Callable[..., Finding]
-
-    def words(self, measure: Measure) -> str:
-        names = {"source": self.source, "earlier": self.earlier, "score": SCORE_NAMES[self.score]}
-        return _SUBJECTS[measure].format(**names)
 
 
 def trends(markets: Markets, views: Sequence[View]) -> tuple[Rows[Trend], list[Finding]]:
@@ -202,10 +178,18 @@ def _trend(subject: _Subject, quantity: _Quantity) -> Trend:
         quantity, timeline.slope, lambda s: s.pvalues(testable, subject.among)
     )
     result = slope.estimates()[0], float(pvalues[0]), bool(explained[0])
-    text = f"Over {_measured(subject, measure, result[0])} {_reading(*result[1:])} {_MEANINGS[measure]}"
     series = timeline.series(quantity.values, quantity.variances, result[0].value)
     groups = Rows(group for column in timeline.columns for group in _groups(subject, quantity, column))
-    return Trend(subject.source, subject.earlier, subject.score, measure, *result, text, series, groups)
+    return Trend(
+        subject.source,
+        subject.earlier,
+        subject.score,
+        measure,
+        *result,
+        series,
+        groups,
+        has_leagues=bool(timeline.league),
+    )
 
 
 def _groups(subject: _Subject, quantity: _Quantity, column: str) -> Iterator[GroupTrend]:
@@ -216,37 +200,14 @@ def _groups(subject: _Subject, quantity: _Quantity, column: str) -> Iterator[Gro
     return (GroupTrend(column, *row) for row in zip(*columns, strict=True) if not math.isnan(row[1].value))
 
 
-def _measured(subject: _Subject, measure: Measure, per_year: Estimate) -> str:
-    periods = counted(len(subject.timeline.present), "period")
-    mix = " on a constant mix of leagues" if subject.timeline.league else ""
-    return f"{periods}, {subject.words(measure)} changed by {ranged(per_year, signed=True)} a year{mix}."
-
-
-def _reading(pvalue: float, margin_explains: bool) -> str:
-    if math.isnan(pvalue):
-        return "There are too few periods or events to tell a trend from one odd period."
-    if margin_explains:
-        return BY_MARGIN
-    if pvalue > LEVEL:
-        return "That is within noise."
-    return "Tested alone, that is more than periods differ by chance."
-
-
 def _findings(subject: _Subject, trend: Trend) -> Iterator[Finding]:
-    noun, measure = _TESTED[trend.measure], trend.measure
-    change = "shifted" if measure == "excess" else "grown" if trend.per_year.value > 0 else "shrunk"
-    text = f"over {_measured(subject, measure, trend.per_year)}"
-    yield subject.finding(
-        f"{measure}_trend",
-        claim=f"{noun} has {change} over the years",
-        text=f"{text} {BY_MARGIN}" if trend.margin_explains else text,
-        pvalue=trend.adjusted_pvalue,
-    )
+    overall, between_groups = _TESTED[trend.measure]
+    yield subject.finding(overall, effect=trend, raw_pvalue=trend.adjusted_pvalue)
     if row := most_extreme(trend.groups, lambda group: group.gap):
         yield subject.finding(
-            f"{measure}_trend_gap",
-            claim=f"{noun} follows different trends in different groups",
-            text=f"by {row.column}, {subject.words(measure)} changed by {ranged(row.gap, signed=True)} a year "
-            f"in {row.group}, over and above its trend in {row.against}.",
-            pvalue=bonferroni(row.gap.adjusted_pvalue, len(subject.timeline.columns)),
+            between_groups,
+            about=InGroup(row.column, row.group),
+            effect=trend,
+            raw_pvalue=row.gap.adjusted_pvalue,
+            among=len(subject.timeline.columns),
         )

@@ -1,8 +1,7 @@
 """What one source's beliefs would have made at another's odds."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,8 +10,7 @@ from oddsaudit.analyses.money.staking import Strategy, strategy
 from oddsaudit.analyses.samples.pairs import Pair, pairs
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.analyses.wording import counted, percent
-from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.uncertainty.paired import Paired, gaps
 
 ALL_PAIRS_UP_TO = 8  # sources
@@ -35,7 +33,9 @@ class Backtest(Record):
     """At the quoted odds, after fees. None in hindsight, and where nothing was worth a bet."""
     caveat: str | None
     """Why the sample itself may cause a profit or a loss."""
-    text: str
+    text: str = ""
+    time_known: bool = internal()
+    """Whether the beliefs are known to be no later than the odds: only a horizon's time is."""
 
 
 def backtests(views: Sequence[View], settings: Settings) -> tuple[Rows[Backtest], list[Finding]]:
@@ -69,7 +69,7 @@ def _both_ways(pair: Pair, settings: Settings) -> Iterator[Backtest]:
         if odds.source.role != "market":
             continue
         belief, hindsight = beliefs.sample.p, beliefs.is_later_than(odds)
-        row = Backtest(
+        yield Backtest(
             beliefs=beliefs.name,
             odds=odds.name,
             n=len(pair),
@@ -78,47 +78,16 @@ def _both_ways(pair: Pair, settings: Settings) -> Iterator[Backtest]:
             fair_growth=growth.scaled(sign),
             strategy=None if hindsight else strategy(beliefs, odds, settings),
             caveat=pair.caveat,
-            text="",
+            time_known=beliefs.source.horizon is not None,
         )
-        text = _text(row)
-        if row.strategy and beliefs.source.horizon is None:  # only a horizon's time is known
-            text += f" This assumes that {row.beliefs} was known when those odds were on offer."
-        yield replace(row, text=text)
-
-
-def _text(row: Backtest) -> str:
-    played = row.strategy
-    if row.hindsight:
-        text = f"Hindsight, not a strategy: {row.beliefs} was not known when {row.odds} was on offer."
-        if not math.isfinite(row.fair_growth.value + row.kl_divergence):
-            return text
-        made, expected = (percent(rate, signed=True) for rate in (row.fair_growth.value, row.kl_divergence))
-        return (
-            f"{text} Knowing it would have grown a bankroll by {made} an event at fair prices and full Kelly "
-            f"stakes, against {expected} expected."
-        )
-    if played is None:
-        return f"By {row.beliefs}, nothing was worth a bet at the odds of {row.odds}."
-    earned = played.return_on_stakes
-    interval = f" ({percent(earned.low, signed=True)} to {percent(earned.high, signed=True)})"
-    fall = "over 99.9%" if played.max_drawdown > 0.999 else percent(played.max_drawdown)
-    order = "" if played.in_time_order else " With no dates, the bets follow the order of the rows."
-    return (
-        f"Staking {played.kelly_fraction:g} of Kelly by {row.beliefs} at the odds of {row.odds}"
-        f"{' after fees' * played.after_fees}, {counted(played.bets, 'bet')} returned "
-        f"{percent(earned.value, signed=True)}{interval * (played.clusters > 1)} on stakes, against "
-        f"{percent(played.expected_return, signed=True)} expected; the bankroll went from 1 to "
-        f"{played.final_bankroll:.3g}, with a largest fall of {fall}.{order}"
-    )
 
 
 def _finding(row: Backtest, played: Strategy) -> Finding:
     return Finding(
         row.beliefs,
         "backtest",
-        claim=f"{row.beliefs} beats the odds of {row.odds}",
-        text="s" + row.text[1:],
-        pvalue=played.pvalue,
+        effect=row,
+        raw_pvalue=played.pvalue,
         money=played.return_on_stakes.value,
         caveat=row.caveat,
         other=row.odds,

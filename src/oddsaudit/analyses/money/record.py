@@ -1,12 +1,11 @@
 """Skill or luck in a betting record."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS
-from oddsaudit.analyses.wording import counted, percent
 from oddsaudit.inputs.betting.record import Bets
 from oddsaudit.markets import Provenance
 from oddsaudit.records import Estimate, Record, Rows
@@ -18,7 +17,6 @@ from oddsaudit.stats.uncertainty.intervals import Mean, mean_interval
 from oddsaudit.stats.uncertainty.power import POWER
 from oddsaudit.stats.uncertainty.tails import normal_quantile
 
-NULL = "each bet breaks even on average at the odds taken, after any fee given"
 _EDGES = (0.01, 0.02, 0.05, 0.1)
 
 
@@ -29,11 +27,8 @@ class Chance(Record):
     pvalue: float
     significant: bool
     method: str
-    null: str = NULL
-
-    @property
-    def in_words(self) -> str:
-        return "less than 0.1%" if self.pvalue < 0.001 else percent(self.pvalue)
+    null: str = ""
+    """What "no skill" means."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +58,7 @@ class Needed(Record):
 
 @dataclass(frozen=True)
 class BettingRecord(Record):
-    text: str
+    text: str = field(default="", kw_only=True)
     n: int
     clusters: int
     won: int
@@ -99,7 +94,6 @@ def judge(bets: Bets, fee: Fee | None, rng: np.random.Generator) -> BettingRecor
     chance = Chance(pvalue, pvalue <= LEVEL, method)
     closing = None if bets.closing is None else _closing_line(bets.closing / cost - 1, stake, clusters)
     return BettingRecord(
-        text=_text(n, earned, chance, closing),
         n=n,
         clusters=clusters.count,
         won=int(np.count_nonzero(bets.won)),
@@ -150,22 +144,3 @@ def _needed(variance: float, earned: Estimate, closing: ClosingLine | None) -> R
         edges.append((closing.value.value, "closing line value"))
     spread = (normal_quantile(1 - LEVEL) + normal_quantile(POWER)) ** 2 * variance
     return Rows(Needed(edge, basis, math.ceil(spread / edge**2)) for edge, basis in edges if edge > 1e-4)
-
-
-def _text(n: int, earned: Estimate, chance: Chance, closing: ClosingLine | None) -> str:
-    if chance.significant:
-        headline = "More profit than luck explains."
-    else:
-        headline = "Luck can explain this profit." if earned.value > 0 else "No profit."
-    text = (
-        f"{headline} The yield on {counted(n, 'bet')} is {percent(earned.value, signed=True)}, and a bettor "
-        f"with no edge does as well or better {chance.in_words} of the time."
-    )
-    if closing is None:
-        return text
-    if math.isnan(closing.pvalue):
-        reading = "on too few bets to judge"
-    else:
-        reading = "evidence of an edge" if closing.significant else "no evidence of an edge"
-    value = percent(closing.value.value, signed=True)
-    return f"{text} With the margin removed, the closing line value is {value}: {reading}."

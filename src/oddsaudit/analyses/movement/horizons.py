@@ -1,21 +1,17 @@
 """How accuracy changes with the time left, and how old the prices were."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 
 import numpy as np
 
 from oddsaudit.analyses.accuracy.scores import Score
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import SCORE_NAMES, counted, listed, percent
-from oddsaudit.inputs.history.durations import SECOND, in_words
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.uncertainty.intervals import share_interval
-
-_STALE = 0.05  # a larger share of prices older than their horizon calls for a maximum age
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Staleness(Record):
     oldest: float
     older_than_horizon: Estimate
     """The share of prices."""
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class Horizon(Record):
     """On the markets that have one at every horizon. Empty if there are none."""
     staleness: Staleness
     no_verdict: str | None
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ class Horizons(Record):
     """Markets with a price at every horizon."""
     rows: Rows[Horizon]
     """The longest horizon first."""
-    text: str
+    text: str = field(default="", kw_only=True)
     caveat: str | None
 
 
@@ -71,19 +67,15 @@ def horizons(markets: Markets, views: Sequence[View]) -> Horizons | None:
     rows = Rows(sorted(found, key=lambda row: -row.seconds))
     score = aged[0][0].main_score
     caveat = " ".join(dict.fromkeys(row.no_verdict for row in rows if row.no_verdict))
-    return Horizons(score, len(shared), rows, _comparison(rows, score, len(shared)), caveat or None)
+    return Horizons(score, len(shared), rows, caveat or None)
 
 
 def _horizon(view: View, age: Floats, seconds: float, shared: Ints) -> Horizon:
-    name, n, main = view.source.name, len(view.markets), view.main_score
+    name, n = view.source.name, len(view.markets)
     scores = _scores(view)
     shared_scores = _scores(view.take(np.searchsorted(view.events, shared))) if len(shared) else {}
-    text = (
-        f"At {name}, {counted(n, 'market')} had a price. The {SCORE_NAMES[main]} is "
-        f"{scores[main].value:.4f}, and the prices themselves expect {scores[main].expected:.4f}."
-    )
     staleness = _staleness(view, age, seconds)
-    return Horizon(name, seconds, n, scores, shared_scores, staleness, view.source.no_verdict, text)
+    return Horizon(name, seconds, n, scores, shared_scores, staleness, view.source.no_verdict)
 
 
 def _scores(view: View) -> dict[str, Score]:
@@ -93,31 +85,4 @@ def _scores(view: View) -> dict[str, Score]:
 def _staleness(view: View, age: Floats, horizon: float) -> Staleness:
     median, q90, q99, oldest = np.quantile(age, [0.5, 0.9, 0.99, 1], method="inverted_cdf").tolist()
     older = share_interval(age > horizon, view.sample.clusters)
-    text = (
-        f"The median price was {in_words(median * SECOND)} old, and the oldest {in_words(oldest * SECOND)}; "
-        f"{percent(older.value)} were older than the horizon itself."
-    )
-    advice = " --max-age leaves old prices out." if older.value > _STALE else ""
-    return Staleness(median, q90, q99, oldest, older, text + advice)
-
-
-def shared_scores(rows: Rows[Horizon], score: str, most: int) -> str:
-    return listed([f"{row.shared_scores[score].value:.4f} at {row.name}" for row in rows], most)
-
-
-def _comparison(rows: Rows[Horizon], score: str, shared: int) -> str:
-    if len(rows) == 1:
-        return rows[0].text
-    if not shared:
-        return "No market has a price at every horizon, so their scores cannot be compared."
-    scores = shared_scores(rows, score, len(rows))
-    among = counted(shared, "market")
-    text = f"On the {among} with a price at every horizon, the {SCORE_NAMES[score]} is {scores}."
-    if any(row.n > shared for row in rows):
-        text += " Compare horizons by these: each one's own score is of a different set of markets."
-    if rows[0].n > shared:
-        text += (
-            f" Of the markets priced at {rows[0].name}, {rows[0].n - shared:,} had no price later on. If they "
-            "closed early, the rest were picked by outcome, and fair prices can miss their expected score."
-        )
-    return text
+    return Staleness(median, q90, q99, oldest, older)

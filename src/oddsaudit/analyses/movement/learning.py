@@ -8,23 +8,20 @@ Noise in the later price also moves it, so the movement counts as learning only 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding
+from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding, InGroup
 from oddsaudit.analyses.groups.contrasts import (
-    LIMIT,
     Difference,
     differences,
     gap_pvalues,
     most_extreme,
-    ranged,
     rivals,
     splits,
     strongest,
 )
 from oddsaudit.analyses.samples.price_pairs import Move, moves, successive
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import SCORE_NAMES, counted
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.groups.means import Means, Split
@@ -32,7 +29,6 @@ from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import mean_interval
 
 _LASTING = 5  # periods from which a gap between groups is judged against its own changes
-_MAY_BE_NOISE = "Results do not bear this movement out, so it may be noise and not learning."
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,7 @@ class GroupLearning(Record):
     against: str
     gap: Difference
     """The movement less that of `against`, at equal earlier prices."""
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,7 +65,7 @@ class Learning(Record):
     agreement_pvalue: float
     agree: bool | None
     """Whether results are within noise of the movement. None with too few clusters to test."""
-    text: str
+    text: str = field(default="", kw_only=True)
     groups: Rows[GroupLearning]
 
 
@@ -80,9 +76,9 @@ def learning(markets: Markets, views: Sequence[View]) -> tuple[Rows[Learning], l
     for move in moves(steps):
         rows.append(row := _learning(move, len(steps)))
         if row.agree is not None:
-            findings.append(_agreement_finding(move, row))
+            findings.append(move.finding("agreement", effect=row, raw_pvalue=row.agreement_pvalue))
         for column in markets.groups:
-            gaps[column] += _gap_finding(move, [group for group in row.groups if group.column == column])
+            gaps[column] += _gap_finding(move, row, column)
     return Rows(rows), findings + [finding for column in gaps.values() for finding in strongest(column)]
 
 
@@ -96,8 +92,7 @@ def _learning(move: Move, pairs: int) -> Learning:
         if split.distinct.any()
         for group in _groups(move, column, names, split, agree, pairs)
     )
-    text = f"From {_measured(move, gain, movement)} {_reading(move, gain, movement, agree)} {LIMIT}"
-    return Learning(*move.names, move.score, clusters.events, gain, movement, pvalue, agree, text, groups)
+    return Learning(*move.names, move.score, clusters.events, gain, movement, pvalue, agree, groups)
 
 
 def _agreement_pvalue(move: Move) -> float:
@@ -133,8 +128,7 @@ def _groups(
     for name, n, gain, movement, pvalue, level, rival, gap in zip(*columns, strict=True):
         if n:
             agree = agree_overall and _agree(pvalue)
-            text = f"By {_gap_words(move, column, name, rival, gap)} {_gap_reading(gap, agree)}"
-            yield GroupLearning(column, name, int(n), gain, movement, pvalue, agree, level, rival, gap, text)
+            yield GroupLearning(column, name, int(n), gain, movement, pvalue, agree, level, rival, gap)
 
 
 def _standardised(move: Move, column: str, split: Split) -> tuple[Means, Means]:
@@ -153,66 +147,9 @@ def _standardised(move: Move, column: str, split: Split) -> tuple[Means, Means]:
     )
 
 
-def _measured(move: Move, gain: Estimate, movement: Estimate) -> str:
-    return (
-        f"{' to '.join(move.names)}, on {counted(len(move.index), 'event')}, the {SCORE_NAMES[move.score]} "
-        f"gained {ranged(gain)} on results; the movement alone implies {ranged(movement)}."
-    )
-
-
-def _reading(move: Move, gain: Estimate, movement: Estimate, agree: bool | None) -> str:
-    if agree is None:
-        return "There are too few independent events to test whether the movement is learning or noise."
-    if not agree:
-        cause = "some is noise or overshoot" if gain.value < movement.value else "prices moved too little"
-        return f"The two disagree, so the movement does not measure learning: {cause}."
-    if not gain.low > 0:
-        return (
-            "The two are within noise of each other, but these results are too few to show that the "
-            "movement is learning."
-        )
-    return (
-        "The two agree, so the movement can be read as what the market learned: a lower bound on the "
-        f"error of {move.names[0]}."
-    )
-
-
-def _gap_words(move: Move, column: str, group: str, against: str, gap: Difference) -> str:
-    if math.isnan(gap.value):
-        return f"{column}, the prices in {group} have too little in common with those in {against}."
-    return (
-        f"{column}, the movement in {SCORE_NAMES[move.score]} from {' to '.join(move.names)} in {group}, "
-        f"less that in {against}, is {ranged(gap, signed=True)} at equal earlier prices."
-    )
-
-
-def _gap_reading(gap: Difference, agree: bool | None) -> str:
-    if math.isnan(gap.adjusted_pvalue):
-        return "These data allow no test."
-    if not agree:
-        return _MAY_BE_NOISE
-    if gap.adjusted_pvalue > LEVEL:
-        return "That is within noise."
-    side = "more" if gap.value > 0 else "less"
-    return f"Testing this column alone, the earlier price left {side} for the later one to correct."
-
-
-def _agreement_finding(move: Move, row: Learning) -> Finding:
-    claim = "further than results bear out" if row.gain.value < row.movement.value else "too little"
-    text = f"from {_measured(move, row.gain, row.movement)}"
-    return move.finding("agreement", claim=f"Prices move {claim}", text=text, pvalue=row.agreement_pvalue)
-
-
-def _gap_finding(move: Move, groups: Sequence[GroupLearning]) -> list[Finding]:
-    row = most_extreme(groups, lambda group: group.gap)
-    if row is None:
+def _gap_finding(move: Move, row: Learning, column: str) -> list[Finding]:
+    group = most_extreme((group for group in row.groups if group.column == column), lambda group: group.gap)
+    if group is None:
         return []
-    text = f"by {_gap_words(move, row.column, row.group, row.against, row.gap)}"
-    return [
-        move.finding(
-            "movement_gap",
-            claim=f"Prices move {'further' if row.gap.value > 0 else 'less'} in {row.column} {row.group}",
-            text=text if row.agree else f"{text} {_MAY_BE_NOISE}",
-            pvalue=row.gap.adjusted_pvalue,
-        )
-    ]
+    about = InGroup(column, group.group)
+    return [move.finding("movement_gap", about=about, effect=row, raw_pvalue=group.gap.adjusted_pvalue)]

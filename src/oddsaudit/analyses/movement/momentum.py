@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS
-from oddsaudit.analyses.wording import percent, points, price_range
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.paths import martingale
-from oddsaudit.stats.paths.moves import Gain, Moves
+from oddsaudit.stats.paths.moves import Moves
 
 WINDOWS = (2, 7)
 
@@ -28,7 +27,7 @@ class TrendRule(Record):
     """The return on the stake of the side that gained, at the quoted prices, before spread and fees."""
     pvalue: float
     """Of a gain that noise in the quoted price cannot produce. Without a wait, only momentum is one."""
-    text: str
+    text: str = ""
 
 
 def trend_rules(moves: Moves) -> Rows[TrendRule]:
@@ -38,20 +37,11 @@ def trend_rules(moves: Moves) -> Rows[TrendRule]:
         gain = martingale.follow_trend(moves, window)
         tried.append((window, 1, gain, gain.pvalue))
     return Rows(
-        _rule(window, wait, gain, pvalue)
+        TrendRule(window, wait, round(gain.shares), gain.clusters, gain.per_share, gain.money, pvalue)
         for window, wait, gain, pvalue in tried
         if gain.clusters >= MIN_CLUSTERS and not math.isnan(pvalue)
     )
 
 
-def _rule(window: int, wait: int, gain: Gain, pvalue: float) -> TrendRule:
-    size, trades = gain.per_share, round(gain.shares)
-    span = "in one revision" if window == 1 else f"over {window} revisions"
-    text = (
-        f"After a move of more than {100 * martingale.TREND:g} points {span}, the "
-        f"{'revision after next' if wait else 'next revision'} averaged {points(size.value)} in the same "
-        f"direction ({trades:,} cases, at prices of {price_range(martingale.EDGE, 1 - martingale.EDGE)}). "
-        f"Betting {'with' if size.value >= 0 else 'against'} the move returned "
-        f"{percent(gain.money, signed=True)} a trade, before spread and fees."
-    )
-    return TrendRule(window, wait, trades, gain.clusters, size, gain.money, pvalue, text)
+def strongest_rule(rules: Rows[TrendRule]) -> TrendRule:
+    return min(rules, key=lambda rule: rule.pvalue)

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS
-from oddsaudit.analyses.wording import percent, points, price_range
-from oddsaudit.inputs.history.durations import SECOND, in_words
 from oddsaudit.records import Estimate, Record
 from oddsaudit.stats.arrays import Bools
 from oddsaudit.stats.calibration.bins import band_index
@@ -29,7 +27,7 @@ class Autocorrelation(Record):
     """With the final move to the payout. Fair prices give 0."""
     before_close: Estimate
     """Without it, as studies often give it. Fair markets that close early on Yes need not give 0."""
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class VarianceRatio(Record):
     """Seconds in a long step."""
     ratio: Estimate
     """The summed squared long moves over the short ones. Fair prices give 1, and momentum more."""
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ class Drift(Record):
     money: float
     """The return on the stake of the side that gained."""
     pvalue: float
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class ExcessMovement(Record):
     ratio: Estimate
     """Fair prices give 1."""
     net_of_bounce: Estimate
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,14 +73,14 @@ class EarlierPrice(Record):
     n: int
     weight: Estimate
     """Its weight in the best mix with the latest price. Fair prices give 0; bounce and overreaction more."""
-    text: str
+    text: str = ""
 
 
 @dataclass(frozen=True)
 class Bounce(Record):
     half_spread: Estimate
     """Roll's estimate. Overreaction adds to it."""
-    text: str
+    text: str = ""
 
 
 def autocorrelations(moves: Moves, intervals: Mapping[int, Bools]) -> Iterator[Autocorrelation]:
@@ -91,23 +89,13 @@ def autocorrelations(moves: Moves, intervals: Mapping[int, Bools]) -> Iterator[A
         part = moves.where(kept)
         for lag in _testable(part, LAGS):
             whole, before = (martingale.autocorrelation(part, lag, final=final) for final in (True, False))
-            text = (
-                f"In steps of {in_words(seconds * SECOND)}, revisions at lag {lag} have a correlation "
-                f"of {_shown(whole, '+.3f')}; fair prices give 0."
-            )
-            yield Autocorrelation(seconds, lag, _count(part, lag), whole, before, text)
+            yield Autocorrelation(seconds, lag, _count(part, lag), whole, before)
 
 
 def variance_ratios(moves: Moves, intervals: Mapping[int, Bools]) -> Iterator[VarianceRatio]:
     for seconds, kept in intervals.items():
         if _clusters(moves, ~kept) >= MIN_CLUSTERS:
-            ratio = martingale.variance_ratio(moves, kept)
-            text = (
-                f"Moves over {in_words(seconds * SECOND)} have {_shown(ratio, '.2f')} times the variance of "
-                f"their steps; fair prices give 1"
-                f"{_reading(ratio, 1, 'partly reverse, as bounce or overreaction makes them', 'persist')}."
-            )
-            yield VarianceRatio(seconds, ratio, text)
+            yield VarianceRatio(seconds, martingale.variance_ratio(moves, kept))
 
 
 def drifts(moves: Moves) -> Iterator[Drift]:
@@ -117,12 +105,7 @@ def drifts(moves: Moves) -> Iterator[Drift]:
         if gain.clusters >= MIN_CLUSTERS:
             low, high = LEVELS[band : band + 2].tolist()
             n, drift = round(gain.shares), gain.per_share
-            text = (
-                f"After a price of {price_range(low, high)}, the revision after next averaged "
-                f"{points(drift.value)} ({n:,} cases), a return of {percent(gain.money, signed=True)} on "
-                f"{'Yes' if drift.value >= 0 else 'No'} before spread and fees."
-            )
-            yield Drift(low, high, n, gain.stake / n, drift, gain.money, gain.pvalue, text)
+            yield Drift(low, high, n, gain.stake / n, drift, gain.money, gain.pvalue)
 
 
 def excess_movement(moves: Moves, net: Gain) -> ExcessMovement:
@@ -132,31 +115,12 @@ def excess_movement(moves: Moves, net: Gain) -> ExcessMovement:
         martingale.at_least_zero(gain.per(uncertainty, 1.0))
         for gain in (martingale.excess_movement(moves), net)
     )
-    text = (
-        f"Prices moved {_shown(ratio, '.2f')} times as much as the uncertainty that they resolved, and "
-        f"{_shown(net_ratio, '.2f')} times once bounce is taken out; fair prices give 1."
-    )
-    return ExcessMovement(martingale.movement(moves) / markets, uncertainty / markets, ratio, net_ratio, text)
+    return ExcessMovement(martingale.movement(moves) / markets, uncertainty / markets, ratio, net_ratio)
 
 
 def earlier_prices(moves: Moves) -> Iterator[EarlierPrice]:
     for lag in _testable(moves, EARLIER):
-        weight = martingale.earlier_weight(moves, lag)
-        text = (
-            f"The best mix of the latest price and the one {'before' if lag == 1 else f'{lag} before'} gives "
-            f"the earlier one a weight of {_shown(weight, '+.2f')}; fair prices give 0"
-            f"{_reading(weight, 0, 'fall short', 'overshoot, or quotes to bounce')}."
-        )
-        yield EarlierPrice(lag, _count(moves, lag), weight, text)
-
-
-def bounce(moves: Moves) -> Bounce:
-    size = martingale.half_spread(moves)
-    shown = _shown(size.scaled(100), ".1f")
-    if size.low > 0:
-        text = f"Revisions reverse as they would if quotes bounced {shown} points either way."
-        return Bounce(size, f"{text} Any overreaction adds to that figure.")
-    return Bounce(size, f"No clear bid-ask bounce: the estimate is {shown} points either way.")
+        yield EarlierPrice(lag, _count(moves, lag), martingale.earlier_weight(moves, lag))
 
 
 def _clusters(moves: Moves, marked: Bools) -> int:
@@ -175,15 +139,3 @@ def _testable(moves: Moves, lags: tuple[int, ...]) -> list[int]:
 
 def _count(moves: Moves, lag: int) -> int:
     return int(np.maximum(moves.lengths - lag, 0).sum())
-
-
-def _shown(estimate: Estimate, form: str) -> str:
-    if np.isnan(estimate.low):
-        return "n/a" if np.isnan(estimate.value) else f"{estimate.value:{form}}"
-    return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
-
-
-def _reading(estimate: Estimate, fair: float, below: str, above: str) -> str:
-    if estimate.high < fair or estimate.low > fair:
-        return f", so revisions seem to {below if estimate.high < fair else above}"
-    return ""

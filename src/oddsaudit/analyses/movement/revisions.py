@@ -1,23 +1,19 @@
 """Are prices a martingale: can their revisions be predicted from the prices so far?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from oddsaudit import progress
-from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.movement import revision_tables as tables
-from oddsaudit.analyses.movement.momentum import TrendRule, trend_rules
-from oddsaudit.analyses.wording import counted, percent
-from oddsaudit.inputs.history.durations import SECOND, in_words
+from oddsaudit.analyses.movement.momentum import TrendRule, strongest_rule, trend_rules
 from oddsaudit.markets import Markets, Paths
 from oddsaudit.records import Record, Rows
 from oddsaudit.stats.arrays import Bools
 from oddsaudit.stats.paths import martingale
 from oddsaudit.stats.paths.moves import Gain, Moves
-from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 SOURCE = "history"
 """What the findings on revisions give as their source."""
@@ -32,7 +28,7 @@ class Revisions(Record):
     clusters: int
     n: int
     """Revisions, each market's final move to its payout among them."""
-    text: str
+    text: str = field(default="", kw_only=True)
     caveat: str | None
     """Why the tables, which use every market, may be biased."""
     tested_markets: int
@@ -59,18 +55,17 @@ def revisions(markets: Markets) -> tuple[Revisions | None, list[Finding]]:
     progress.step("Testing the revisions")
     tested, no_verdict = _tested(moves, paths)
     rules, net = trend_rules(tested), martingale.excess_movement(moves, net_of_bounce=True)
-    intervals, bounce = _intervals(moves, paths), tables.bounce(moves)
+    intervals = _intervals(moves, paths)
     result = Revisions(
         step=paths.step,
         markets=len(moves.starts),
         clusters=moves.clusters.count,
         n=len(moves.price),
-        text=f"{_scope(moves, paths)} {_summary(rules)} {bounce.text}",
         caveat=no_verdict or _untrusted(len(moves.starts) - len(tested.starts)),
         tested_markets=len(tested.starts),
         no_verdict=no_verdict,
         rules=rules,
-        bounce=bounce,
+        bounce=tables.Bounce(martingale.half_spread(moves)),
         autocorrelations=Rows(tables.autocorrelations(moves, intervals)),
         variance_ratios=Rows(tables.variance_ratios(moves, intervals)),
         drift=Rows(tables.drifts(moves)),
@@ -101,32 +96,8 @@ def _untrusted(markets: int) -> str | None:
     if not markets:
         return None
     return (
-        f"This includes {counted(markets, 'market')} that opened too near the data's cutoff: "
+        f"This includes {markets:,} market{'s' * (markets > 1)} that opened too near the data's cutoff: "
         "those that closed early are there without their siblings that were still open."
-    )
-
-
-def _strongest(rules: Rows[TrendRule]) -> tuple[TrendRule, float]:
-    rule = min(rules, key=lambda rule: rule.pvalue)
-    return rule, bonferroni(rule.pvalue, len(rules))
-
-
-def _scope(moves: Moves, paths: Paths) -> str:
-    return (
-        f"{counted(len(moves.price), 'revision')} of {counted(len(moves.starts), 'market')}, "
-        f"in steps of {in_words(paths.step * SECOND)}."
-    )
-
-
-def _summary(rules: Rows[TrendRule]) -> str:
-    if not rules:
-        return "Too few markets moved enough to test for momentum or overreaction."
-    rule, pvalue = _strongest(rules)
-    if pvalue > LEVEL:
-        return "No momentum or overreaction stands out from luck and noise in the quotes."
-    return (
-        f"There are signs of {'momentum' if rule.gain.value > 0 else 'overreaction'} that bounce does not "
-        "explain. The findings say whether they stand once all the audit's tests are allowed for."
     )
 
 
@@ -134,13 +105,13 @@ def _rule_findings(result: Revisions) -> Iterator[Finding]:
     """The strongest rule may set the verdict. A reversal at the very next price never does."""
     if not result.rules:
         return
-    rule, pvalue = _strongest(result.rules)
-    claim = "Prices have momentum" if rule.gain.value > 0 else "Prices overreact, beyond bid-ask bounce"
-    yield _finding(
+    rule = strongest_rule(result.rules)
+    yield Finding(
+        SOURCE,
         "revisions",
-        claim,
-        rule.text,
-        pvalue,
+        effect=rule,
+        raw_pvalue=rule.pvalue,
+        among=len(result.rules),
         verdict_test=None if result.no_verdict else "revisions",
         points=100 * rule.gain.value,
         money=rule.money,
@@ -150,31 +121,24 @@ def _rule_findings(result: Revisions) -> Iterator[Finding]:
 
 def _table_findings(result: Revisions, net: Gain) -> Iterator[Finding]:
     if net.clusters >= MIN_CLUSTERS:
-        excess = net.total.value > 0
-        bet = "toward 50% and with" if excess else "away from 50% and against"
-        doubt = " Wide spreads, the lowest tick and a choice of markets by final volume can cause this too."
-        yield _finding(
+        yield Finding(
+            SOURCE,
             "movement",
-            f"There is too {'much' if excess else 'little'} movement",
-            f"{result.excess_movement.text} Betting {bet} the last move returned "
-            f"{percent(net.money, signed=True)} a step, before spread and fees.{doubt * excess}",
-            net.pvalue,
+            effect=result.excess_movement,
+            raw_pvalue=net.pvalue,
             points=100 * net.per_share.value,
             money=net.money,
             caveat=result.caveat,
         )
     if result.drift:
         band = min(result.drift, key=lambda band: band.pvalue)
-        yield _finding(
+        yield Finding(
+            SOURCE,
             "drift",
-            f"Prices drift {'up' if band.drift.value > 0 else 'down'} from one level",
-            f"{band.text} It is the most extreme of {counted(len(result.drift), 'band')}.",
-            bonferroni(band.pvalue, len(result.drift)),
+            effect=band,
+            raw_pvalue=band.pvalue,
+            among=len(result.drift),
             points=100 * band.drift.value,
             money=band.money,
             caveat=result.caveat,
         )
-
-
-def _finding(kind: str, claim: str, sentence: str, pvalue: float, **details: Any) -> Finding:
-    return Finding(SOURCE, kind, claim, sentence[0].lower() + sentence[1:], pvalue, **details)

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oddsaudit.analyses.findings import Finding, adjust
-from oddsaudit.analyses.groups.contrasts import figure
-from oddsaudit.analyses.samples.pairs import Pair, pairs, reference
+from oddsaudit.analyses.findings import LEVEL, Finding
+from oddsaudit.analyses.samples.pairs import Pair, pairs
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import SCORE_NAMES, counted, percent
-from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.uncertainty.intervals import share_interval
+from oddsaudit.stats.uncertainty.multiplicity import holm
 from oddsaudit.stats.uncertainty.paired import Paired, gaps
 
 ALL_PAIRS_UP_TO = 20  # sources
@@ -43,7 +42,14 @@ class Comparison(Record):
     a_closer_low: float
     a_closer_high: float
     b_closer: float
-    text: str
+    text: str = ""
+    b_is_reference: bool = internal(False)
+    """There are too many sources for every pair, so each is compared only with b."""
+
+    @property
+    def ranked(self) -> tuple[str, str]:
+        """The better source, and the worse."""
+        return (self.a, self.b) if self.difference.value < 0 else (self.b, self.a)
 
 
 def compare(views: Sequence[View]) -> tuple[Rows[Comparison], list[Finding]]:
@@ -53,21 +59,18 @@ def compare(views: Sequence[View]) -> tuple[Rows[Comparison], list[Finding]]:
 
     >>> from oddsaudit.simulate.rivals import open_and_close
     >>> markets = open_and_close(3000)
-    >>> compare([View.of(markets, source) for source in markets.sources])[1][0].claim
-    'close is more accurate than open'
+    >>> (finding,) = compare([View.of(markets, source) for source in markets.sources])[1]
+    >>> finding.source, finding.other
+    ('close', 'open')
     """
-    scope = ""
-    if len(views) > ALL_PAIRS_UP_TO:
-        centre = reference(views).source.name
-        scope = f" With over {ALL_PAIRS_UP_TO} sources, each is compared only with {centre}."
     rows, findings = [], []
     for pair in pairs(views, "Comparing sources", most=ALL_PAIRS_UP_TO):
         paired, main = Paired(pair.a.sample, pair.b.sample.p), _main_score(pair)
         for score in pair.a.view.score_names:
             row = _comparison(pair, paired, score, main=score == main)
-            rows.append(row := replace(row, text=_measurement(row) + scope))
+            rows.append(row := replace(row, b_is_reference=len(views) > ALL_PAIRS_UP_TO))
             if row.main and pair.testable:
-                findings.append(replace(_finding(row), caveat=pair.caveat))
+                findings.append(_finding(row, pair.caveat))
     return _adjusted(rows), findings
 
 
@@ -100,51 +103,19 @@ def _comparison(pair: Pair, paired: Paired, score: str, *, main: bool) -> Compar
         a_closer_low=closer.low,
         a_closer_high=closer.high,
         b_closer=np.count_nonzero(differences > 0) / len(pair),
-        text="",
     )
 
 
-def _measurement(row: Comparison) -> str:
-    gap, name = row.difference, SCORE_NAMES[row.score]
-    shared = f"on {counted(row.n, 'shared event')}"
-    if not math.isfinite(gap.value):
-        at_fault = [
-            source for source, score in ((row.a, row.a_score), (row.b, row.b_score)) if math.isinf(score)
-        ]
-        return f"{shared}, {' and '.join(at_fault)} gave no chance to a winner, so its {name} is infinite."
-    if not row.a_closer + row.b_closer:
-        return f"{shared}, {row.a} and {row.b} had the same {name} every time."
-    if math.isinf(row.a_score):
-        return (
-            f"{shared}, {row.a} and {row.b} gave no chance to the same winners; with those as ties, the "
-            f"difference in {name} was {figure(gap.value, signed=True, digits=2)}."
-        )
-    value, low, high = (figure(x, signed=True, digits=2) for x in (gap.value, gap.low, gap.high))
-    interval = f", 95% interval {low} to {high}" if row.clusters > 1 else ""
-    return (
-        f"{shared}, the {name} was {row.a_score:.4f} for {row.a} and {row.b_score:.4f} for {row.b} "
-        f"(difference {value}{interval}); {row.a} was closer on {percent(row.a_closer)} of them and "
-        f"{row.b} on {percent(row.b_closer)}."
-    )
-
-
-def _finding(row: Comparison) -> Finding:
-    better, worse = (row.a, row.b) if row.difference.value < 0 else (row.b, row.a)
-    claim = f"{better} is more accurate than {worse}"
-    return Finding(better, "comparison", claim, row.text, row.pvalue, other=worse)
+def _finding(row: Comparison, caveat: str | None) -> Finding:
+    better, worse = row.ranked
+    return Finding(better, "comparison", effect=row, raw_pvalue=row.pvalue, caveat=caveat, other=worse)
 
 
 def _adjusted(rows: list[Comparison]) -> Rows[Comparison]:
-    """Each score's rows pass through `adjust` as findings, with their positions for names."""
-    rows = [replace(row, text="O" + row.text[1:]) if math.isnan(row.pvalue) else row for row in rows]
-    for score in SCORE_NAMES:
-        family = [replace(_finding(row), source=str(at)) for at, row in enumerate(rows) if row.score == score]
-        for found in adjust(family):
-            at = int(found.source)
-            rows[at] = replace(
-                rows[at],
-                adjusted_pvalue=found.adjusted_pvalue,
-                significant=found.significant,
-                text=found.text,
-            )
-    return Rows(rows)
+    """Each score's rows are one family of tests."""
+    adjusted = list(rows)
+    for score in {row.score for row in rows}:
+        family = [at for at, row in enumerate(rows) if row.score == score]
+        for at, pvalue in zip(family, holm([rows[at].pvalue for at in family]), strict=True):
+            adjusted[at] = replace(rows[at], adjusted_pvalue=pvalue, significant=pvalue <= LEVEL)
+    return Rows(adjusted)

@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oddsaudit.analyses.findings import Finding
-from oddsaudit.analyses.groups.contrasts import figure
 from oddsaudit.analyses.rivals.blend import Blend, blends
 from oddsaudit.analyses.samples.pairs import Pair, Side, pairs
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.analyses.wording import SCORE_NAMES, counted, percent
-from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
+from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.calibration.logistic import Fit, fit_logit
 from oddsaudit.stats.inference import Sample
@@ -39,7 +37,12 @@ class Encompassing(Record):
     may_set_verdict: bool
     blend: Blend | None
     """None with too few events to fit on one half and judge on the other."""
-    text: str
+    text: str = ""
+    sign_that_counts: int = internal()
+    """Of the source's weight, or 0 for both."""
+    source_is_later: bool = internal()
+    may_be_hindsight: bool = internal()
+    """The base is a market, and the source's time is unknown: only a horizon's is known."""
 
 
 def information(views: Sequence[View]) -> tuple[Rows[Encompassing], list[Finding]]:
@@ -51,8 +54,8 @@ def information(views: Sequence[View]) -> tuple[Rows[Encompassing], list[Finding
     >>> from oddsaudit.simulate.rivals import market_and_models
     >>> markets = market_and_models(3000, insight=0.4)
     >>> (finding,) = information([View.of(markets, source) for source in markets.sources])[1]
-    >>> finding.claim, finding.verdict_test, finding.pvalue < 0.001
-    ('model adds information to market', 'information', True)
+    >>> finding.other, finding.verdict_test, finding.pvalue < 0.001
+    ('model', 'information', True)
     """
     last = max((view.source.stage for view in views if view.source.role == "market"), default=0)
     rows, findings = [], []
@@ -83,9 +86,12 @@ def _both_ways(pair: Pair, last_stage: int) -> Iterator[tuple[Side, Side, Encomp
         if (sign := _sign_that_counts(source, base)) and pvalue < 1:
             pvalue = one_sided(pvalue, sign * excess)
         row = Encompassing(
-            source.name, base.name, len(pair), weights[1 - at], weights[at], pvalue, counts, mixes[at], ""
+            *(source.name, base.name, len(pair), weights[1 - at], weights[at], pvalue, counts, mixes[at]),
+            sign_that_counts=sign,
+            source_is_later=source.is_later_than(base),
+            may_be_hindsight=base.source.role == "market" and source.source.horizon is None,
         )
-        yield base, source, replace(row, text=_text(row, source, base))
+        yield base, source, row
 
 
 def _features(pair: Pair) -> Floats:
@@ -149,42 +155,12 @@ def _own_part(sample: Sample, features: Floats, tested: int) -> Floats | None:
     return mix @ features if mix @ covariance @ mix > 1e-10 * len(sample.fields) else None
 
 
-def _text(row: Encompassing, source: Side, base: Side) -> str:
-    weight, blend = row.source_weight, row.blend
-    text = f"On {counted(row.n, 'shared event')}, "
-    if math.isnan(weight.value):
-        text += f"the weights of {row.source} and {row.base} cannot be told apart."
-    else:
-        text += (
-            f"{row.source} gets a weight of {weight.value:.2f} ({weight.low:.2f} to {weight.high:.2f}) beside "
-            f"{row.base_weight.value:.2f} for {row.base}."
-        )
-    if blend and blend.weight and math.isfinite(blend.gain.value):
-        half = "the later half" if blend.split == "time" else "a random half held out, not in time order"
-        change = figure(blend.blend_score - blend.base_score, signed=True, digits=2)
-        text += (
-            f" A blend with {percent(blend.weight)} of {row.source} changed the {SCORE_NAMES[blend.score]} of "
-            f"{blend.base_score:.4f} by {change} (on {half})."
-        )
-    sign = _sign_that_counts(source, base)
-    if sign < 0 < weight.low:
-        text += " Bid-ask bounce can cause a weight above 0, so only one below 0 counts here."
-    elif sign > 0 > weight.high:
-        text += " Only a weight above 0 counts for a model."
-    elif source.is_later_than(base):
-        text += " A later price is expected to add to an earlier one."
-    elif base.source.role == "market" and source.source.horizon is None:  # only a horizon's time is known
-        text += f" Any weight is an edge only if {row.source} was known no later than {row.base}."
-    return text
-
-
 def _finding(row: Encompassing, caveat: str | None) -> Finding:
     return Finding(
         row.base,
         "information",
-        claim=f"{row.source} adds information to {row.base}",
-        text="o" + row.text[1:],
-        pvalue=row.pvalue,
+        effect=row,
+        raw_pvalue=row.pvalue,
         verdict_test="information" if row.may_set_verdict else None,
         caveat=caveat,
         other=row.source,

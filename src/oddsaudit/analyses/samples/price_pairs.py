@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import starmap
 from typing import Any
 
-from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.findings import Finding, Kind
 from oddsaudit.analyses.samples.pairs import Side, pairs
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Grouping, Markets, Source
@@ -64,7 +64,7 @@ class Move:
     def names(self) -> tuple[str, str]:
         return self.earlier.source.name, self.later.name
 
-    def finding(self, kind: str, **details: Any) -> Finding:
+    def finding(self, kind: Kind, **details: Any) -> Finding:
         caveat = self.later.source.no_verdict or self.earlier.source.no_verdict
         return Finding(self.later.name, kind, caveat=caveat, **details)
 

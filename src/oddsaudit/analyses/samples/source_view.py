@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, VerdictTest
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, Kind, VerdictTest
 from oddsaudit.markets import Markets, Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.inference import Moments, Sample, Test
@@ -150,7 +150,7 @@ class View:
         kindest = self.readings[int(np.abs(excesses).argmin())]
         return max(test.pvalue, replace(self.sample, p=kindest).test(values).pvalue)
 
-    def finding(self, kind: str, verdict_test: VerdictTest | None = None, **details: Any) -> Finding:
+    def finding(self, kind: Kind, verdict_test: VerdictTest | None = None, **details: Any) -> Finding:
         """A finding on this source. It may set the verdict only for a market whose sample is sound."""
         source = self.source
         counts = source.role == "market" and source.no_verdict is None

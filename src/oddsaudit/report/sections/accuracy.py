@@ -4,15 +4,15 @@ from itertools import accumulate
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES, counted
 from oddsaudit.records import Estimate
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
-from oddsaudit.report.formats import GAP, SCORE, SHARE, capital
+from oddsaudit.report.formats import GAP, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source, estimate
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.vega_layers import X_TICKS, category, data, layer, number
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
 
 _BENCHMARKS = {
     "base_rate": "quoting the base rates",

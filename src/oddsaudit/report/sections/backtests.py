@@ -39,7 +39,7 @@ def question(study: Study) -> Question:
 
 def _finding(study: Study, row: Backtest) -> Finding | None:
     own = found(study, "backtest", source=row.beliefs)
-    return next((finding for finding in own if finding.text.endswith(row.text[1:])), None)
+    return next((finding for finding in own if finding.other == row.odds), None)
 
 
 def _panel(study: Study, row: Backtest) -> Panel:

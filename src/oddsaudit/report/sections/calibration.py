@@ -4,7 +4,6 @@ import math
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import counted
 from oddsaudit.report.formats import COUNT, FACTOR, POINTS, PVALUE, RATIO, RETURN, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question, Sentence
 from oddsaudit.report.reliability import diagram
@@ -18,6 +17,7 @@ from oddsaudit.report.sections.common import (
     told,
 )
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.numbers import counted
 
 BAND_COLUMNS = [
     Column("band", "Price band"),

@@ -9,12 +9,12 @@ from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.groups.contrasts import Difference
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import listed, price_range
 from oddsaudit.records import Estimate
 from oddsaudit.report.formats import COUNT, PVALUE, clipped
 from oddsaudit.report.outline import Panel, Sentence, Statement, each
 from oddsaudit.report.table import Column, Row
 from oddsaudit.report.terminal import featured
+from oddsaudit.report.words.numbers import listed, price_range
 
 EVENTS = Column("n", "Events", COUNT)
 GROUP = Column("group", "Group")
@@ -78,14 +78,10 @@ def statement(finding: Finding, denial: str | None = None) -> Statement:
     """`denial` takes the place of the claim if the finding is not significant."""
     pvalue = f"Adjusted p {PVALUE(finding.adjusted_pvalue).replace('<', 'under ')}"
     if not finding.significant:
-        return Statement(
-            denial or finding.denial, finding.text.removeprefix(f"{finding.denial}: "), f"{pvalue}."
-        )
+        return Statement(denial or finding.denial, finding.detail, f"{pvalue}.")
     weight = "counts toward the verdict" if finding.verdict_test else "does not count toward the verdict"
     doubt = ", and the sample itself may cause it" * bool(finding.caveat)
-    return Statement(
-        finding.claim, finding.text.removeprefix(f"{finding.claim}: "), f"{pvalue}; {weight}{doubt}."
-    )
+    return Statement(finding.claim, finding.detail, f"{pvalue}; {weight}{doubt}.")
 
 
 def excuses(source: SourceResult) -> str:

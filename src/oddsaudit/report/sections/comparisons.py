@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from oddsaudit.analyses.rivals.comparisons import Comparison
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.records import Estimate
-from oddsaudit.report.formats import GAP, PVALUE, SCORE, SHARE, capital, clipped
+from oddsaudit.report.formats import GAP, PVALUE, SCORE, SHARE, clipped
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import EVENTS, RAW_PVALUE, UNADJUSTED, caveats, found, strongest
 from oddsaudit.report.table import Column, Row, Table
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 
 _PAIR = Column("pair", "First less second")
 _FIGURES = [

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import counted
 from oddsaudit.report.formats import PVALUE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import RAW_PVALUE, SOURCE
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.numbers import counted
 
 _COLUMNS = [
     SOURCE,

@@ -6,13 +6,13 @@ from functools import partial
 
 from oddsaudit.analyses.groups.gaps import Gap, GroupScores
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES, counted
 from oddsaudit.report.exhibit import Exhibit
-from oddsaudit.report.formats import GAP, PVALUE, SCORE, capital, clipped
+from oddsaudit.report.formats import GAP, PVALUE, SCORE, clipped
 from oddsaudit.report.outline import Panel, Question, Sentence
 from oddsaudit.report.plots import MOST_LABELS, intervals
 from oddsaudit.report.sections.common import EVENTS, GROUP, UNADJUSTED, caveats, estimate, found, ranked, told
 from oddsaudit.report.table import Column, Row, Table
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
 
 _GAPS = [
     GROUP,
@@ -117,7 +117,7 @@ def _tested(study: Study, column: str, gaps: Sequence[Gap]) -> list[Sentence]:
     if all(math.isnan(gap.miscalibration.adjusted_pvalue) for gap in gaps):
         return ["The groups hold too few independent events to test."]
     quiet = "No difference in calibration stands out from luck, once the number of tests is allowed for."
-    return told((test for test in found(study, "calibration_gap") if f"by {column}" in test.text), quiet)
+    return told((test for test in found(study, "calibration_gap") if test.group.column == column), quiet)
 
 
 def _gaps(gaps: Sequence[Gap]) -> list[Exhibit]:

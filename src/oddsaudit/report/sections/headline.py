@@ -5,22 +5,24 @@ from pathlib import PurePath
 
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES, listed
-from oddsaudit.report.formats import COUNT, PVALUE, SCORE, SHARE, capital, clipped
+from oddsaudit.report.formats import COUNT, PVALUE, SCORE, SHARE, clipped
 from oddsaudit.report.highlights import highlights
 from oddsaudit.report.outline import TONES, Opening, Statement
 from oddsaudit.report.sections.common import caveats, ranked, statement
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital, listed
+
+_NAME_NO_SOURCE = {"slope", "bias", "bands", "groups", "margin_spread", "profit"}
 
 
 def opening(study: Study) -> Opening:
     verdict = study.verdict
-    said = verdict.text + (verdict.money or "")
+    said = verdict.obstacle.reasons if verdict.obstacle else ()
     shown, unshown = highlights(study)
     return Opening(
         subject=_subject(study),
         tone=TONES[verdict.inefficient],
         headline=verdict.headline,
-        reason=verdict.text.removeprefix(verdict.headline).strip(),
+        reason=verdict.reason,
         money=verdict.money,
         caveats=[caveat for caveat in caveats(study.sources.values()) if caveat not in said],
         facts=_facts(study),
@@ -51,7 +53,5 @@ def _facts(study: Study) -> dict[str, str]:
 
 def _highlight(study: Study, finding: Finding) -> Statement:
     said = statement(finding)
-    unnamed = (
-        len(study.sources) > 1 and finding.source in study.sources and finding.source not in finding.text
-    )
+    unnamed = len(study.sources) > 1 and finding.kind in _NAME_NO_SOURCE
     return replace(said, claim=said.claim + f" ({clipped(finding.source)})" * unnamed)

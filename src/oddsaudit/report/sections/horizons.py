@@ -2,12 +2,13 @@
 
 from oddsaudit.analyses.movement.horizons import Horizon, Horizons
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES
-from oddsaudit.report.formats import COUNT, DURATION, SCORE, SHARE, capital
+from oddsaudit.report.formats import COUNT, DURATION, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import estimate
 from oddsaudit.report.table import Column, Row, Table
+from oddsaudit.report.words.history import how_old
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 
 _HORIZON = Column("horizon", "Before the end")
 _SCORES = [
@@ -50,7 +51,7 @@ def _panel(horizons: Horizons) -> Panel:
         layout="joined",
     )
     last = horizons.rows[-1]
-    answer = [horizons.text, f"At {last.name}: {last.staleness.text[0].lower()}{last.staleness.text[1:]}"]
+    answer = [horizons.text, f"At {last.name}: {how_old(last.staleness)}"]
     caveats = [horizons.caveat] if horizons.caveat else []
     return Panel(answer, [chart], [scores], {"How stale the prices were": [ages]}, caveats)
 

@@ -1,12 +1,12 @@
 """Does one source know something that another does not?"""
 
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES
-from oddsaudit.report.formats import COUNT, GAP, RATIO, SCORE, SHARE, capital, clipped
+from oddsaudit.report.formats import COUNT, GAP, RATIO, SCORE, SHARE, clipped
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import EVENTS, RAW_PVALUE, UNADJUSTED, caveats, found, strongest
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 
 _PAIR = Column("pair", "Source, added to base")
 _WEIGHTS = [

@@ -5,13 +5,13 @@ from functools import partial
 
 from oddsaudit.analyses.movement.learning import GroupLearning, Learning
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.report.exhibit import Exhibit
 from oddsaudit.report.formats import GAP, PVALUE, SCORE, clipped
 from oddsaudit.report.outline import Panel, Question, Sentence, each
 from oddsaudit.report.plots import MOST_LABELS, intervals
 from oddsaudit.report.sections.common import EVENTS, GROUP, UNADJUSTED, caveats, estimate, found, told
 from oddsaudit.report.table import Column, Row, Table
+from oddsaudit.report.words.numbers import SCORE_NAMES
 
 _MEASURES = [
     GROUP,

@@ -4,14 +4,14 @@ import math
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
-from oddsaudit.report.formats import SCORE, SHARE, capital
+from oddsaudit.report.formats import SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.vega_layers import X_TICKS, category, data, layer, number
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 
 _COLUMNS = [
     Column("kind", "Score"),

@@ -1,11 +1,11 @@
 """What was read, what was left out, and how to repeat the audit."""
 
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import counted
 from oddsaudit.report.formats import COUNT
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import EVENTS, SOURCE
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.numbers import counted
 
 
 def question(study: Study) -> Question:

@@ -2,13 +2,13 @@
 
 from oddsaudit.analyses.movement.revisions import Revisions
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import counted, price_range
 from oddsaudit.report.exhibit import Exhibit
 from oddsaudit.report.formats import COUNT, DURATION, FACTOR, POINTS, RETURN, SHARE, SLOPE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import RAW_PVALUE, UNADJUSTED, found, strongest, told
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.numbers import counted, price_range
 
 _RULES = [
     Column("rule", "Follow the last"),

@@ -6,9 +6,8 @@ from functools import partial
 
 from oddsaudit.analyses.groups.trends import Measure, Trend
 from oddsaudit.analyses.study import Study
-from oddsaudit.analyses.wording import SCORE_NAMES, counted
 from oddsaudit.records import Estimate
-from oddsaudit.report.formats import GAP, PVALUE, SCORE, capital
+from oddsaudit.report.formats import GAP, PVALUE, SCORE
 from oddsaudit.report.outline import Panel, Question, Sentence, each
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import (
@@ -22,6 +21,7 @@ from oddsaudit.report.sections.common import (
     told,
 )
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
 
 Trends = Mapping[Measure, Trend]
 

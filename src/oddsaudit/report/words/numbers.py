@@ -3,6 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from oddsaudit.analyses.groups.contrasts import Difference
+from oddsaudit.records import Estimate
+
 SCORE_NAMES = {"brier": "Brier score", "log_loss": "log loss", "rps": "RPS", "spherical": "spherical score"}
 
 
@@ -37,3 +40,25 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     """
     shown = [*names[: most - 1], f"{len(names) - most + 1} more"] if len(names) > most else list(names)
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def figure(value: float, *, signed: bool = False, digits: int = 3) -> str:
+    """A score or a part of one, to so many significant digits and never as a power of ten.
+
+    >>> figure(0.0000831), figure(0.01612, signed=True), figure(1e-17)
+    ('0.0000831', '+0.0161', '0')
+    """
+    if not math.isfinite(value):
+        return "n/a"
+    if abs(value) < 1e-10:
+        return "0"
+    return f"{value:{'+' if signed else ''}.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
+
+
+def ranged(estimate: Estimate | Difference, *, signed: bool = False) -> str:
+    value, low, high = (figure(x, signed=signed) for x in (estimate.value, estimate.low, estimate.high))
+    return value if math.isnan(estimate.low) else f"{value} ({low} to {high})"
+
+
+def capital(clause: str) -> str:
+    return clause[:1].upper() + clause[1:]

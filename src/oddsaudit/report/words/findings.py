@@ -1,0 +1,43 @@
+"""The words for each kind of finding."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from oddsaudit.analyses.findings import Finding, Kind
+from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals
+from oddsaudit.report.words.said import Said
+
+_SAID: dict[Kind, Callable[[Finding], Said]] = {
+    "slope": accuracy.miscalibration,
+    "bias": accuracy.miscalibration,
+    "bands": accuracy.miscalibration,
+    "groups": accuracy.in_group,
+    "margin_spread": accuracy.margin_spread,
+    "profit": money.band_profit,
+    "backtest": money.backtest,
+    "comparison": rivals.comparison,
+    "information": rivals.information,
+    "calibration_gap": groups.calibration_gap,
+    "excess_trend": groups.trend,
+    "gain_trend": groups.trend,
+    "standardised_trend": groups.trend,
+    "excess_trend_gap": groups.trend_gap,
+    "gain_trend_gap": groups.trend_gap,
+    "standardised_trend_gap": groups.trend_gap,
+    "agreement": movement.agreement,
+    "movement_gap": movement.movement_gap,
+    "revisions": history.momentum,
+    "movement": history.excess_movement,
+    "drift": history.drift,
+}
+
+
+def worded_finding(finding: Finding) -> Finding:
+    said, of_pair = _SAID[finding.kind](finding), finding.other is not None
+    return replace(
+        finding,
+        claim=said.claim,
+        denial=said.denial(of_pair=of_pair),
+        detail=said.detail,
+        text=said.text(significant=finding.significant, of_pair=of_pair),
+    )

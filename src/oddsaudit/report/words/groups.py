@@ -1,0 +1,116 @@
+"""Gaps between groups, and trends over the years, in words."""
+
+import math
+from dataclasses import replace
+
+from oddsaudit.analyses.findings import LEVEL, Finding
+from oddsaudit.analyses.groups.gaps import Gap, Groups
+from oddsaudit.analyses.groups.trends import Measure, Trend
+from oddsaudit.records import Rows
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, figure, ranged
+from oddsaudit.report.words.said import Said
+
+LIMIT = "None of this can show how far the last price is from the truth."
+_BY_MARGIN = "The spread of the margin, or the lowest tick, can explain this miscalibration."
+_READING = (
+    "A lower score does not mean a more efficient market. Sharpness is the part of a gap that the prices "
+    "themselves expect: more lopsided events or better knowledge, which scores cannot tell apart. "
+    "Miscalibration is the remainder: a score under its expectation means underconfident prices, and one "
+    f"over it overconfident prices. {LIMIT}"
+)
+_SUBJECTS: dict[Measure, str] = {
+    "score": "{source}'s {score}",
+    "expected": "the {score} that {source} expects of itself",
+    "excess": "{source}'s {score} less its expectation",
+    "gain": "the gain in {score} from {earlier} to {source}",
+    "movement": "the movement in {score} from {earlier} to {source}",
+    "standardised": "the movement in {score} from {earlier} to {source}, at equal earlier prices,",
+}
+_MEANINGS: dict[Measure, str] = {
+    "score": "More heavy favourites lower a score at equal skill, so this does not measure efficiency.",
+    "expected": "This is sharpness: lopsided events or better knowledge, which scores cannot tell apart.",
+    "excess": "This is miscalibration: a rise means prices that grow more confident for their results.",
+    "gain": "This is also how the trends of the earlier and the later price's scores differ.",
+    "movement": "It also changes with the mix of prices, which the standardised movement allows for.",
+    "standardised": f"Where results agree with it, a fall means that less was left to learn. {LIMIT}",
+}
+_TESTED: dict[Measure, str] = {
+    "excess": "Calibration",
+    "gain": "The later price's lead",
+    "standardised": "Price movement",
+}
+
+
+def calibration_gap(finding: Finding) -> Said:
+    gap: Gap = finding.effect
+    return Said("Calibration differs between groups", _split(gap) + f" {_BY_MARGIN}" * gap.margin_explains)
+
+
+def worded_groups(groups: Groups) -> Groups:
+    gaps = Rows(replace(gap, text=f"{capital(_split(gap))} {_gap_reading(gap)}") for gap in groups.gaps)
+    return replace(groups, gaps=gaps, text=_READING)
+
+
+def _split(gap: Gap) -> str:
+    return (
+        f"by {gap.column}, {gap.source}'s {SCORE_NAMES[gap.score]} in {gap.group}, less that in {gap.against}, "
+        f"is {figure(gap.total.value, signed=True)}: {ranged(gap.sharpness, signed=True)} is sharpness, which the "
+        f"prices themselves expect, and {ranged(gap.miscalibration, signed=True)} is miscalibration. "
+        "Neither measures efficiency."
+    )
+
+
+def _gap_reading(gap: Gap) -> str:
+    if math.isnan(gap.miscalibration.adjusted_pvalue):
+        return "There are too few independent events for a test."
+    if gap.margin_explains:
+        return _BY_MARGIN
+    if gap.miscalibration.adjusted_pvalue > LEVEL:
+        return "The gap in miscalibration is within noise."
+    side = "more" if gap.miscalibration.value > 0 else "less"
+    return f"Testing this column alone, these prices are {side} confident for their results than the others."
+
+
+def trend(finding: Finding) -> Said:
+    row: Trend = finding.effect
+    change = "shifted" if row.measure == "excess" else "grown" if row.per_year.value > 0 else "shrunk"
+    return Said(
+        f"{_TESTED[row.measure]} has {change} over the years",
+        _change(row) + f" {_BY_MARGIN}" * row.margin_explains,
+    )
+
+
+def trend_gap(finding: Finding) -> Said:
+    row: Trend = finding.effect
+    group = finding.group.row_in(row.groups)
+    return Said(
+        f"{_TESTED[row.measure]} follows different trends in different groups",
+        f"by {group.column}, {_subject(row)} changed by {ranged(group.gap, signed=True)} a year "
+        f"in {group.group}, over and above its trend in {group.against}.",
+    )
+
+
+def worded_trend(row: Trend) -> Trend:
+    return replace(row, text=f"{capital(_change(row))} {_trend_reading(row)} {_MEANINGS[row.measure]}")
+
+
+def _subject(row: Trend) -> str:
+    return _SUBJECTS[row.measure].format(source=row.source, earlier=row.earlier, score=SCORE_NAMES[row.score])
+
+
+def _change(row: Trend) -> str:
+    periods, mix = (
+        counted(len(row.series.period), "period"),
+        " on a constant mix of leagues" * row.has_leagues,
+    )
+    return f"over {periods}, {_subject(row)} changed by {ranged(row.per_year, signed=True)} a year{mix}."
+
+
+def _trend_reading(row: Trend) -> str:
+    if math.isnan(row.adjusted_pvalue):
+        return "There are too few periods or events to tell a trend from one odd period."
+    if row.margin_explains:
+        return _BY_MARGIN
+    if row.adjusted_pvalue > LEVEL:
+        return "That is within noise."
+    return "Tested alone, that is more than periods differ by chance."

@@ -1,0 +1,66 @@
+"""What bands of prices and backtests made, in words."""
+
+import math
+from dataclasses import replace
+
+from oddsaudit.analyses.accuracy.longshots import BandProfit
+from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.money.backtest import Backtest
+from oddsaudit.analyses.money.staking import Strategy
+from oddsaudit.report.words.numbers import capital, counted, percent, price_range
+from oddsaudit.report.words.said import Said
+
+
+def band_profit(finding: Finding) -> Said:
+    band: BandProfit = finding.effect
+    costs = " and ".join(["the margin"] * band.after_margin + ["fees"] * band.after_fees)
+    return Said(
+        f"A band paid {f'after {costs}' if costs else 'before fees'}",
+        f"the best case of {counted(finding.among, 'band')}, {'betting against' if band.against else 'backing'} "
+        f"outcomes priced at {price_range(band.from_, band.to)}, returned {percent(band.earned, signed=True)} on "
+        f"{counted(band.bets, 'bet')} ({percent(band.without_largest_win, signed=True)} without the largest win).",
+    )
+
+
+def backtest(finding: Finding) -> Said:
+    row: Backtest = finding.effect
+    assert row.strategy
+    return Said(f"{row.beliefs} beats the odds of {row.odds}", _staked(row, row.strategy))
+
+
+def worded_backtest(row: Backtest) -> Backtest:
+    if row.hindsight:
+        text = _hindsight(row)
+    elif row.strategy is None:
+        text = f"By {row.beliefs}, nothing was worth a bet at the odds of {row.odds}."
+    else:
+        text = capital(_staked(row, row.strategy))
+    return replace(row, text=text)
+
+
+def _hindsight(row: Backtest) -> str:
+    text = f"Hindsight, not a strategy: {row.beliefs} was not known when {row.odds} was on offer."
+    if not math.isfinite(row.fair_growth.value + row.kl_divergence):
+        return text
+    made, expected = (percent(rate, signed=True) for rate in (row.fair_growth.value, row.kl_divergence))
+    return (
+        f"{text} Knowing it would have grown a bankroll by {made} an event at fair prices and full Kelly "
+        f"stakes, against {expected} expected."
+    )
+
+
+def _staked(row: Backtest, played: Strategy) -> str:
+    earned = played.return_on_stakes
+    interval = f" ({percent(earned.low, signed=True)} to {percent(earned.high, signed=True)})"
+    fall = "over 99.9%" if played.max_drawdown > 0.999 else percent(played.max_drawdown)
+    order = "" if played.in_time_order else " With no dates, the bets follow the order of the rows."
+    timing = (
+        "" if row.time_known else f" This assumes that {row.beliefs} was known when those odds were on offer."
+    )
+    return (
+        f"staking {played.kelly_fraction:g} of Kelly by {row.beliefs} at the odds of {row.odds}"
+        f"{' after fees' * played.after_fees}, {counted(played.bets, 'bet')} returned "
+        f"{percent(earned.value, signed=True)}{interval * (played.clusters > 1)} on stakes, against "
+        f"{percent(played.expected_return, signed=True)} expected; the bankroll went from 1 to "
+        f"{played.final_bankroll:.3g}, with a largest fall of {fall}.{order}{timing}"
+    )

@@ -1,0 +1,17 @@
+"""The two parts of a finding in words."""
+
+from typing import NamedTuple
+
+
+class Said(NamedTuple):
+    claim: str
+    """What to assert if the finding is significant, with no full stop: "Longshots are overpriced"."""
+    detail: str
+    """What was measured. It follows a colon, so it starts in lower case."""
+
+    def denial(self, *, of_pair: bool) -> str:
+        """What stands in place of the claim if the finding is not significant."""
+        return f"No clear sign that {self.claim}" if of_pair else "Within noise"
+
+    def text(self, *, significant: bool, of_pair: bool) -> str:
+        return f"{self.claim if significant else self.denial(of_pair=of_pair)}: {self.detail}"

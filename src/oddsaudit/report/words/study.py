@@ -1,0 +1,27 @@
+"""A study with its sentences filled in."""
+
+from dataclasses import replace
+
+from oddsaudit.analyses.study import Study
+from oddsaudit.records import Rows
+from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals
+from oddsaudit.report.words.findings import worded_finding
+from oddsaudit.report.words.verdict import worded_verdict
+
+
+def worded(study: Study) -> Study:
+    findings = Rows(map(worded_finding, study.findings))
+    return replace(
+        study,
+        verdict=worded_verdict(study.verdict, findings, several_sources=len(study.sources) > 1),
+        findings=findings,
+        sources={name: accuracy.worded_source(source) for name, source in study.sources.items()},
+        comparisons=Rows(map(rivals.worded_comparison, study.comparisons)),
+        information=Rows(map(rivals.worded_encompassing, study.information)),
+        backtests=Rows(map(money.worded_backtest, study.backtests)),
+        groups=groups.worded_groups(study.groups),
+        learning=Rows(map(movement.worded_learning, study.learning)),
+        trends=Rows(map(groups.worded_trend, study.trends)),
+        horizons=study.horizons and history.worded_horizons(study.horizons),
+        revisions=study.revisions and history.worded_revisions(study.revisions),
+    )
