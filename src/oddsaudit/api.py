@@ -31,7 +31,7 @@ class Audit(Result, Study):
         return summary(self)
 
     def page(self) -> Page:
-        return audit_page(self)
+        return audit_page(self, self.summary)
 
     def to_frame(self, backend: Backend | None = None) -> Any:
         """One row for each source and score. The other tables have their own `to_frame`."""

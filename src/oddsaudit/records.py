@@ -90,6 +90,14 @@ class Estimate(Record):
 UNDEFINED = Estimate(math.nan, math.nan, math.nan)
 
 
+@dataclass(frozen=True)
+class Answer(Record):
+    """A question that the user has, answered in a sentence or two with no term of statistics."""
+
+    question: str
+    answer: str
+
+
 def to_frame(rows: Iterable[Mapping[str, Any]], backend: Backend | None = None) -> Any:
     """Rows as a "pandas", "polars" or "pyarrow" frame; by default the first of them that is installed."""
     import narwhals

@@ -3,6 +3,7 @@
 __lazy_modules__ = ["oddsaudit.report"]
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from oddsaudit import files
 from oddsaudit.errors import InputError
 from oddsaudit.markets import Provenance
-from oddsaudit.records import Record
-from oddsaudit.report import document, html
+from oddsaudit.records import Answer, Record, Rows
+from oddsaudit.report import document, html, terminal
 
 if TYPE_CHECKING:
     from oddsaudit.report.chart import Chart
@@ -22,26 +23,35 @@ SCHEMA = 1
 
 
 class Result(Record, ABC):
-    """Mixed into the record of an analysis: `class Audit(Result, Study)`. Printing it gives the summary."""
+    """Mixed into the record of an analysis: `class Audit(Result, Study)`. It prints as in the terminal."""
 
     input: Provenance
 
     @abstractmethod
     def _text(self) -> str:
-        """What the terminal shows."""
+        """What the terminal shows below the summary."""
 
     @abstractmethod
     def page(self) -> Page:
         """The outline of the report."""
 
+    def _answers(self) -> Iterable[Answer]:
+        return ()
+
+    @cached_property
+    def summary(self) -> Rows[Answer]:
+        """The questions that a user has, with plain answers. The text, the page and the JSON open with them."""
+        return Rows(self._answers())
+
     def __str__(self) -> str:
-        return self._text()
+        opening = terminal.answers(self.summary, simulated=self.input.simulated)
+        return "\n\n".join(filter(None, [opening, self._text()]))
 
     def __repr__(self) -> str:
         return str(self)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"schema": SCHEMA, **super().to_dict()}
+        return {"schema": SCHEMA, "summary": [each.to_dict() for each in self.summary], **super().to_dict()}
 
     def to_html(self) -> str:
         """The report: one page that opens offline."""

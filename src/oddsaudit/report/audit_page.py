@@ -1,6 +1,9 @@
 """The outline of an audit's report: its opening, and its sections in order."""
 
+from collections.abc import Sequence
+
 from oddsaudit.analyses.study import Study
+from oddsaudit.records import Answer
 from oddsaudit.report.command import command
 from oddsaudit.report.outline import Page
 from oddsaudit.report.sections import (
@@ -30,9 +33,10 @@ _ORDER = (
 )
 
 
-def audit_page(study: Study) -> Page:
+def audit_page(study: Study, summary: Sequence[Answer]) -> Page:
     return Page(
         opening=opening(study),
+        summary=summary,
         questions=[module.question(study) for module in _ORDER],
         command=command(study),
         input=study.input,

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from oddsaudit.markets import Provenance
+from oddsaudit.records import Answer
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.command import Command
 from oddsaudit.report.exhibit import Exhibit
@@ -73,7 +74,7 @@ class Opening:
     """What was examined."""
     tone: Tone
     headline: str
-    reason: str
+    reason: str = ""
     money: str | None = None
     caveats: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
@@ -87,6 +88,7 @@ class Page:
     """The outline of any result's report. A question without panels is left out."""
 
     opening: Opening
+    summary: Sequence[Answer] = ()
     questions: Sequence[Question]
     command: Command
     """It closes the last section."""

@@ -8,7 +8,7 @@ from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.printing import printable
-from oddsaudit.records import Estimate
+from oddsaudit.records import Answer, Estimate
 from oddsaudit.report.highlights import highlights
 from oddsaudit.report.words.history import shared_scores
 from oddsaudit.report.words.numbers import SCORE_NAMES, counted, percent, price_range
@@ -35,6 +35,17 @@ def summary(study: Study) -> str:
         _input(study),
     ]
     return "\n\n".join(filter(None, ("\n".join(block) for block in blocks)))
+
+
+def answers(summary: Iterable[Answer], *, simulated: bool) -> str:
+    """
+    >>> print(answers([Answer("Who won?", "Nobody.")], simulated=True))
+    SIMULATED DATA.
+    Who won?
+      Nobody.
+    """
+    lines = [line for each in summary for line in (*paragraph(each.question), *paragraph(each.answer, "  "))]
+    return "\n".join(["SIMULATED DATA."] * (simulated and bool(lines)) + lines)
 
 
 def paragraph(text: str, bullet: str = "") -> list[str]:
