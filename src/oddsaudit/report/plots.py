@@ -1,19 +1,21 @@
 """The chart that most sections use: a table's estimates, with their intervals."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from oddsaudit.records import Estimate
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart, Spec
-from oddsaudit.report.formats import clipped
 from oddsaudit.report.table import Column, Row, Table
 from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
 
 Layout = Literal["down", "across", "joined"]
 
-MOST_LABELS = 40
+MOST_LABELS = 100
+_BESIDE = 20  # letters: longer labels stand above their points, as the side of a phone has no room for them
+_LINE, _LINE_HEIGHT = 40, 15  # letters and pixels
 _RETURN_TICKS = (-1, -0.5, -0.2, -0.1, 0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 100)
 _IN_ORDER = {"field": "order", "op": "min"}
 
@@ -60,7 +62,10 @@ def intervals(
         ticks = [tick for tick in _RETURN_TICKS if domain[0] <= tick <= domain[1]]
         measure["axis"] |= {"values": ticks, "tickCount": 50, "labelOverlap": False}
         note += " The scale is stretched near 0."
-    plot = _dots(points, _labels(points, named[0].title, layout), measure, tips, layout)
+    above = layout == "down" and any(len(point["tip0"]) > _BESIDE for point in points)
+    plot = _dots(points, _labels(points, named[0].title, layout, above=above), measure, tips, layout)
+    if above:
+        plot = _labelled_above(plot, points)
     if reference is not None:
         plot["layer"].insert(0, guide("x" if layout == "down" else "y", reference))
     notes = " ".join(filter(None, (note, "An interval that reaches the edge runs past it." * cut, partial)))
@@ -79,7 +84,7 @@ def _point(row: Row, named: Sequence[Column], column: Column, split: str | None)
     cell = row.get(column.key)
     if not isinstance(cell, Estimate):
         cell = Estimate(math.nan if cell is None else cell, math.nan, math.nan)
-    tips = {f"tip{place}": clipped(other.text(row)) for place, other in enumerate(named)}
+    tips = {f"tip{place}": other.text(row) for place, other in enumerate(named)}
     return {**tips, "series": tips["tip1"] if split else column.title, "text": column.text(row), **vars(cell)}
 
 
@@ -105,11 +110,12 @@ def _measure(title: str, column: Column, domain: list[float], layout: Layout) ->
     )
 
 
-def _labels(points: Sequence[Row], title: str, layout: Layout) -> Spec:
+def _labels(points: Sequence[Row], title: str, layout: Layout, *, above: bool) -> Spec:
     labels = {point["tip0"] for point in points}
+    if above:
+        return category("tip0", axis=None, sort=_IN_ORDER)
     if layout == "down":
-        longest = {"expr": "clamp(width * 0.6, 130, 280)"}
-        axis = {"labelLimit": longest, "labelColor": theme.INK, "grid": len(labels) > 8, "gridOpacity": 0.6}
+        axis = {"labelLimit": 0, "labelColor": theme.INK, "grid": len(labels) > 8, "gridOpacity": 0.6}
         return category("tip0", axis=axis, sort=_IN_ORDER)
     # Labels slant once they would touch. The expression holds only a number.
     tight = f"width < {7 * len(labels) * (max(map(len, labels), default=0) + 1)}"
@@ -118,7 +124,7 @@ def _labels(points: Sequence[Row], title: str, layout: Layout) -> Spec:
         "labelAlign": {"expr": f"{tight} ? 'right' : 'center'"},
         "labelBaseline": {"expr": f"{tight} ? 'middle' : 'top'"},
         "labelOverlap": len(labels) > 16,
-        "labelLimit": 110,
+        "labelLimit": 0,
     }
     return category("tip0", title, axis=axis, sort=_IN_ORDER)
 
@@ -151,6 +157,23 @@ def _dots(points: Sequence[Row], place: Spec, measure: Spec, tips: list[Spec], l
         "height": max(labels, 1) * pitch if layout == "down" else 260,
         "layer": layers,
     }
+
+
+def _labelled_above(plot: Spec, points: Sequence[Row]) -> Spec:
+    """Each label whole, on as many lines as it needs. The rows grow to hold them."""
+    orders = {point["tip0"]: point["order"] for point in reversed(points)}
+    rows = [
+        {"tip0": label, "order": order, "lines": textwrap.wrap(label, _LINE)}
+        for label, order in orders.items()
+    ]
+    pitch, room = plot["height"] / len(rows), _LINE_HEIGHT * max(len(row["lines"]) for row in rows)
+    band = {"paddingInner": room / (pitch + room), "paddingOuter": room / (pitch + room), "align": 1}
+    place = category("tip0", axis=None, sort=_IN_ORDER, scale={"type": "band", **band})
+    words = {"y": {**place, "bandPosition": 0}, "x": {"value": 0}, "text": category("lines")}
+    rise = {"expr": f"{_LINE_HEIGHT} * (1 - length(datum.lines))"}
+    labels = layer("text", words, align="left", baseline="bottom", lineHeight=_LINE_HEIGHT, dy=rise)
+    layers = [{"data": data(rows), **labels}, *plot["layer"]]
+    return {**plot, "height": round(len(rows) * (pitch + room)), "layer": layers}
 
 
 def _legend(series: list[str], layout: Layout) -> Spec:

@@ -33,6 +33,6 @@ CONFIG = {
         "domain": False,
         "ticks": False,
     },
-    "legend": {**_LABELS, "orient": "top", "title": None, "offset": 8, "labelLimit": 200, "symbolOpacity": 1},
+    "legend": {**_LABELS, "orient": "top", "title": None, "offset": 8, "labelLimit": 300, "symbolOpacity": 1},
     "title": {"anchor": "start", "color": INK, "subtitleColor": MUTED, "subtitleFontSize": 11, "offset": 12},
 }

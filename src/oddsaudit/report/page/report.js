@@ -6,15 +6,27 @@
   const config = JSON.parse(document.getElementById("theme").textContent);
   const tooltip = document.getElementById("tooltip");
 
-  function showTooltip(_handler, event, _item, values) {
-    tooltip.hidden = !values;
-    if (!values) return;
-    const cells = Object.entries(values).flatMap(([name, value]) => [element("span", name), element("b", value)]);
+  function show(cells, { pageX, pageY }) {
+    tooltip.hidden = false;
     tooltip.replaceChildren(...cells);
+    tooltip.style.left = 0;
     const room = document.documentElement.clientWidth - tooltip.offsetWidth - 8;
-    tooltip.style.left = `${Math.max(8, Math.min(event.pageX + 14, room))}px`;
-    tooltip.style.top = `${event.pageY - tooltip.offsetHeight - 12}px`;
+    const above = pageY - tooltip.offsetHeight - 16;
+    tooltip.style.left = `${Math.max(8, Math.min(pageX + 14, room))}px`;
+    tooltip.style.top = `${above < scrollY ? pageY + 24 : above}px`;
   }
+
+  function showTooltip(_handler, event, _item, values) {
+    if (values) {
+      show(Object.entries(values).flatMap(([name, value]) => [element("span", name), element("b", value)]), event);
+    } else {
+      tooltip.hidden = true;
+    }
+  }
+
+  // A finger does not hover, so a tap shows the values of the mark under it, until the next tap.
+  document.addEventListener("pointerdown", () => { tooltip.hidden = true; });
+  const showOnTap = (event, item) => showTooltip(null, event, item, item?.tooltip);
 
   // A chart is drawn when it first has a width, and again when that changes.
   const drawn = new Map();
@@ -29,7 +41,8 @@
     const spec = { width, height: width - 12, padding: 3, autosize, config, background: null, ...marks };
     // `ast` makes Vega interpret its expressions, where it would otherwise need eval.
     const options = { ast: true, renderer: "svg", actions: false, defaultStyle: false, tooltip: showTooltip };
-    const { finalize } = await vegaEmbed(plot, spec, { ...options, mode: "vega-lite" });
+    const { view, finalize } = await vegaEmbed(plot, spec, { ...options, mode: "vega-lite" });
+    view.addEventListener("click", showOnTap);
     drawn.set(plot, { width, finalize });
     plot.dataset.drawn = width;
   }
@@ -81,8 +94,19 @@
     resized.observe(plot);
   });
 
+  // A term shows its meaning where it stands. Without scripts, it is a link to the glossary.
+  for (const term of all("a.term")) {
+    term.addEventListener("click", (event) => {
+      event.preventDefault();
+      const { left, top } = term.getBoundingClientRect();
+      const meaning = element("p", document.getElementById(term.hash.slice(1)).textContent);
+      show([meaning], { pageX: left + scrollX, pageY: top + scrollY });
+    });
+    term.addEventListener("blur", () => { tooltip.hidden = true; });
+  }
+
   // In a frame made from text, a link to "#name" would load the framing page.
-  for (const link of all("a[href^='#']")) {
+  for (const link of all("a[href^='#']:not(.term)")) {
     link.addEventListener("click", (event) => {
       if (!location.protocol.startsWith("about")) return;
       event.preventDefault();
