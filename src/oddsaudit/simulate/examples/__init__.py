@@ -1,0 +1,12 @@
+"""Simulated tables as a user's own files would look, for `oddsaudit demo`, the guides and the analyzer."""
+
+from collections.abc import Callable
+
+from oddsaudit.simulate.examples import football, markets
+from oddsaudit.simulate.examples.example import Example
+
+KINDS: dict[str, Callable[[], Example]] = {
+    "contracts": markets.contracts,
+    "football": football.football,
+    "history": markets.history,
+}
