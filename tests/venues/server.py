@@ -44,7 +44,9 @@ class Venues(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.markets = {market[0]: market for market in simulate(count)}
         self.faults = deque()
-        """What happens to the next requests: None, "drop", "garbage", "hang", or (status, headers)."""
+        """What happens to the next requests: None, "drop", "garbage", "hang", "empty" or (status, headers)."""
+        self.histories = {}
+        """By market: the (status, body) that always answers for its history."""
         self.ignores_cursors = False
         self.log = []
         self.hanging, self.released = threading.Event(), threading.Event()
@@ -55,7 +57,7 @@ class Venues(ThreadingHTTPServer):
     def reply(self, route, query):
         one = {name: values[0] for name, values in query.items()}
         if route == "/markets/keyset":
-            return self.gamma(one, query.get("id"))
+            return self.gamma(one, query.get("id"), query.get("version", ["v1"]))
         if route == "/v2/prices-history":
             return self.history(one)
         if route.startswith("/v0/market/"):
@@ -71,7 +73,7 @@ class Venues(ThreadingHTTPServer):
         )
         return 200, rows[: min(int(one["limit"]), 1000)]
 
-    def gamma(self, query, ids):
+    def gamma(self, query, ids, versions):
         if "offset" in query:
             return 422, {}
         rows = [
@@ -79,6 +81,8 @@ class Venues(ThreadingHTTPServer):
             for market in self.markets.values()
             if query.get("closed") == "true"
             and (ids is None or str(market[0]) in ids)
+            and version(market[0]) in versions
+            and query.get("start_date_min", "") <= stamp(market[1]) <= query.get("start_date_max", "9")
             and market[5] >= float(query.get("volume_num_min", 0))
             and query.get("end_date_min", "") <= stamp(market[2]) <= query.get("end_date_max", "9")
         ][:: -1 if query.get("ascending") == "false" else 1]
@@ -87,6 +91,8 @@ class Venues(ThreadingHTTPServer):
 
     def history(self, query):
         id_, side = divmod(int(query["token_id"]) - 10**77, 10)
+        if id_ in self.histories:
+            return self.histories[id_]
         _, opened, _, closed, payout, _, prices = self.markets[id_]
         seen = [(opened - 2 * BUCKET, 0.5), (opened - BUCKET, 0.5), *prices]
         points = [{"timestamp": t - BUCKET, "price": p, "resolution_seconds": BUCKET} for t, p in seen]
@@ -114,16 +120,23 @@ class Venues(ThreadingHTTPServer):
             }
 
 
+def version(id_):
+    return "v1" if id_ % 7 else "v2"
+
+
 def gamma(market):
     id_, opened, due, closed, payout, volume, _ = market
     order = slice(None, None, -1 if id_ % 2 else 1)
     paid = [0, 0] if payout is None else [payout, 1 - payout]
+    assets = [str(10**77 + 10 * id_ + side) for side in (0, 1)][order]
+    first = {"clobTokenIds": json.dumps(assets), "umaResolutionStatus": "resolved"}
+    second = {"version": "v2", "positionIds": assets, "resolutionStatus": "resolved"}
     return {
         "id": str(id_),
         "question": f"Will {id_} happen? \ud83d",
         "outcomes": json.dumps(["Yes", "No"][order]),
         "outcomePrices": json.dumps(list(map(str, paid))[order]),
-        "clobTokenIds": json.dumps([str(10**77 + 10 * id_ + side) for side in (0, 1)][order]),
+        **(first if version(id_) == "v1" else second),
         "closed": True,
         "startDate": stamp(opened),
         "endDate": stamp(due),
@@ -166,6 +179,8 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
         elif fault == "garbage":
             self.send(200, {}, "<html>")
+        elif fault == "empty":
+            self.send(200, {}, "[]")
         elif fault:
             self.send(*fault, "{}")
         else:

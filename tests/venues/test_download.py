@@ -14,7 +14,7 @@ import oddsaudit as oa
 from oddsaudit import progress
 from oddsaudit.errors import ServiceError
 from oddsaudit.inputs.history.folder import MANIFEST
-from oddsaudit.venues import client, manifold, polymarket
+from oddsaudit.venues import client, histories, manifold, polymarket
 from oddsaudit.venues.download import download
 from tests.venues.server import Venues, stamp
 
@@ -173,6 +173,8 @@ def test_pacing_backoff_and_retry_after(server, fetch, monkeypatch):
     [
         ([(503, {})] * 8, "failed 8 times"),
         ([(403, {})], "status 403"),
+        ([(451, {})], "legal reasons.*country"),
+        ([(302, {"Location": "/sign-in"})], "redirects.*/sign-in.*not followed"),
         ([(429, {"Retry-After": "7200"})], "120 minutes"),
         ([(200, {})], "API may have changed"),
     ],
@@ -210,9 +212,81 @@ def test_resuming_after_a_kill(server, fetch, tmp_path, monkeypatch, venue, requ
         oa.read(folder)
     resumed = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert "holds 30 markets" in resumed.stdout
-    repeated = [path for path, count in Counter(path for _, path in server.log).items() if count > 1]
+    silent = tuple(f"token_id={10**77 + 10 * id_}&" for id_ in server.markets if id_ % 99 == 0)
+    asked = Counter(path for _, path in server.log if not any(token in path for token in silent))
+    repeated = [path for path, count in asked.items() if count > 1]
     assert 1 <= len(repeated) <= 3  # only the requests of the step that was cut short
     assert_same(folder, fetch(venue, "clean", sample=30))
+
+
+def left_out(folder):
+    return json.loads((folder / MANIFEST).read_text())["left_out"]
+
+
+@BOTH
+def test_date_filters_are_sent(server, fetch, venue):
+    found = ids(fetch(venue, opened_from="2025-05-01", opened_before="2025-06-01"))
+    listings = [path for _, path in server.log if "keyset" in path or "search" in path]
+    assert len(listings) == 1  # the whole list has three pages
+    assert set(found) == {
+        id_
+        for id_, opened, _, _, payout, *_ in server.markets.values()
+        if "2025-05" < stamp(opened) < "2025-06" and payout in (0, 1) and (id_ % 99 or venue == "manifold")
+    }
+
+
+@pytest.mark.parametrize("position", [0, 1, 2, 4, 5])
+def test_an_empty_page_from_an_error_does_not_end_a_listing_or_a_history(server, fetch, position):
+    clean = fetch("manifold", "clean", sample=8)
+    server.faults.extend([None] * position + ["empty"] * 2)
+    assert_same(fetch("manifold", sample=8), clean)
+
+
+def test_a_listing_that_stays_empty_halfway_is_an_error(server, fetch):
+    server.faults.extend([None] + ["empty"] * client.ATTEMPTS)
+    with pytest.raises(ServiceError, match="empty page"):
+        fetch("manifold")
+    assert len(ids(fetch("manifold"))) == 92
+
+
+def test_histories_that_are_refused_or_null_are_counted(server, fetch):
+    server.histories = {3: (400, {}), 6: (404, {}), 9: (200, {"data": None, "pagination": None})}
+    folder = fetch()
+    assert (left_out(folder)[histories.REFUSED], left_out(folder)["no price history"]) == (2, 4)
+    assert len(ids(folder)) == 86
+
+
+def test_a_history_that_always_fails_is_left_out_on_resuming(server, fetch):
+    server.histories = {3: (500, {})}
+    with pytest.raises(ServiceError, match="failed 8 times"):
+        fetch()
+    assert left_out(fetch())[histories.FAILING] == 1
+
+
+@pytest.mark.parametrize("answer", [(404, {}), (400, {}), (200, {"data": []})])
+def test_a_venue_without_any_history_is_not_asked_without_end(server, fetch, monkeypatch, answer):
+    monkeypatch.setattr(histories, "MOST_MISSES", 10)
+    server.histories = dict.fromkeys(server.markets, answer)
+    with pytest.raises(ServiceError, match="10 markets in a row"):
+        fetch(sample=20)
+    assert len(server.log) == 3 + 10
+    server.histories = {}
+    assert_same(fetch(sample=20), fetch(name="clean", sample=20))
+
+
+def test_a_long_run_of_missing_histories_does_not_stop_a_venue_that_answers(server, fetch, monkeypatch):
+    first, *middle, last = ids(fetch(name="clean"))
+    monkeypatch.setattr(histories, "MOST_MISSES", 10)
+    server.histories = dict.fromkeys(middle, (404, {}))
+    assert ids(fetch()) == [first, last]
+
+
+@pytest.mark.parametrize(("scheme", "message"), [("socks5", r"httpx\[socks\]"), ("socks4", "socks5://")])
+def test_a_socks_proxy_gets_a_clear_message(server, fetch, monkeypatch, scheme, message):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("all_proxy", server.url.replace("http", scheme))
+    with pytest.raises(ServiceError, match=message):
+        fetch(sample=1)
 
 
 def test_progress_and_a_finished_download(server, fetch):

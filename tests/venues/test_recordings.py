@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from datetime import datetime
 
 import pytest
 
@@ -78,3 +79,15 @@ def test_later_fills_of_an_order_are_not_volume_at_its_time():
     fills = [{"timestamp": 5, "amount": 10}, {"timestamp": 9, "amount": 90}]
     order = {"createdTime": 5, "amount": 100, "limitProb": 0.4, "probBefore": 0.3, "probAfter": 0.4}
     assert manifold.parse_bet(order | {"fills": fills}) == (5, 0.4, 10)
+
+
+@pytest.mark.parametrize(("day", "rate"), [("2024-04-15", 0), ("2024-04-16", 0.07), ("2024-10-01", 0)])
+def test_manifold_charged_fees_for_a_while(day, rate):
+    noon = datetime.fromisoformat(f"{day}T12:00Z").timestamp() * 1000
+    assert manifold.parse_market({"id": "a", "createdTime": 0, "resolutionTime": noon})["fee_rate"] == rate
+
+
+def test_a_v2_market_counts_once_it_is_resolved(recorded):
+    row = recorded("polymarket/gamma_market_resolved_no") | {"version": "v2", "positionIds": ["7", "8"]}
+    assert polymarket.parse_market(row | {"resolutionStatus": "resolved"})["token"] == "7"
+    assert polymarket.parse_market(row | {"resolutionStatus": "active"})["unusable"]

@@ -1,7 +1,7 @@
 """Polite GET requests: paced, and retried with backoff."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -19,10 +19,18 @@ LONGEST_WAIT = 900
 """Seconds. A venue that asks for a longer pause ends the download, which can be resumed."""
 
 _PASSING = {408, 425, 429, 500, 502, 503, 504, *range(520, 525)}
+_REFUSED = {400, 404, 422}
+
+type Fault = Callable[[Any], str | None]
+"""What is wrong with a reply that the venue called a success, if anything."""
 
 
-class NotFoundError(ServiceError):
-    """The venue has no such thing."""
+class RefusedError(ServiceError):
+    """The venue has no such thing, or will not answer for it. Other requests may still succeed."""
+
+
+class UnavailableError(ServiceError):
+    """A request failed each time that it was tried."""
 
 
 class _PassingError(Exception):
@@ -36,14 +44,25 @@ class _PassingError(Exception):
 class Client:
     def __init__(self, rate: float) -> None:
         """`rate` is the most requests in a second."""
-        self._http = httpx.Client(timeout=30, headers={"User-Agent": f"oddsaudit/{__version__}"})
+        try:
+            self._http = httpx.Client(timeout=30, headers={"User-Agent": f"oddsaudit/{__version__}"})
+        except ImportError as error:
+            raise ServiceError(
+                "A SOCKS proxy is set (in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY), which needs one more package: "
+                "pip install 'httpx[socks]'. Or unset it."
+            ) from error
+        except (ValueError, httpx.InvalidURL) as error:  # the message may hold the proxy's password
+            raise ServiceError(
+                "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. Its address must start with "
+                "http://, https:// or, for SOCKS, socks5://."
+            ) from error
         self._interval, self._next = 1 / rate, 0.0
 
     def close(self) -> None:
         self._http.close()
 
-    def get(self, url: str, query: Mapping[str, Any]) -> Any:
-        """The reply as JSON. Parameters that are None are not sent."""
+    def get(self, url: str, query: Mapping[str, Any], fault: Fault = lambda _: None) -> Any:
+        """The reply as JSON. Parameters that are None are not sent. A reply with a `fault` is asked for again."""
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(_PassingError),
             stop=tenacity.stop_after_attempt(ATTEMPTS),
@@ -52,13 +71,12 @@ class Client:
             reraise=True,
         )
         try:
-            return retrying(
-                self._once, url, {name: value for name, value in query.items() if value is not None}
-            )
+            sent = {name: value for name, value in query.items() if value is not None}
+            return retrying(self._once, url, sent, fault)
         except _PassingError as error:
-            raise ServiceError(f"{url} failed {ATTEMPTS} times ({error}).") from error
+            raise UnavailableError(f"{url} failed {ATTEMPTS} times ({error}).") from error
 
-    def _once(self, url: str, query: Mapping[str, Any]) -> Any:
+    def _once(self, url: str, query: Mapping[str, Any], fault: Fault) -> Any:
         time.sleep(max(0, self._next - time.monotonic()))
         self._next = time.monotonic() + self._interval
         try:
@@ -70,12 +88,31 @@ class Client:
                 raise ServiceError(f"{url} asks for a pause of {pause / 60:,.0f} minutes.")
             raise _PassingError(f"status {reply.status_code}", pause)
         if not reply.is_success:
-            failure = NotFoundError if reply.status_code == 404 else ServiceError
-            raise failure(f"{url} answered with status {reply.status_code}: {reply.text[:200]!r}.")
+            raise _failure(url, reply)
         try:
-            return reply.json()
+            content = reply.json()
         except ValueError as error:
             raise _PassingError("the reply is not JSON") from error
+        if reason := fault(content):
+            raise _PassingError(reason)
+        return content
+
+
+def _failure(url: str, reply: httpx.Response) -> ServiceError:
+    status = reply.status_code
+    if 300 <= status < 400:
+        return ServiceError(
+            f"{url} redirects (status {status}) to {reply.headers.get('Location', '')[:200]!r}, which is not "
+            "followed. The API may have moved, or this network may want you to sign in first. If you trust the "
+            "new address, give it as --base-url."
+        )
+    if status == 451:
+        return ServiceError(
+            f"{url} is unavailable for legal reasons (status 451): the venue does not serve your country or "
+            "region, or your network blocks it."
+        )
+    kind = RefusedError if status in _REFUSED else ServiceError
+    return kind(f"{url} answered with status {status}: {reply.text[:200]!r}.")
 
 
 def retry_after(header: str) -> float:

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +20,12 @@ from oddsaudit.inputs.names import flag, shown
 from oddsaudit.inputs.tables.table import choice
 from oddsaudit.inputs.values.dates import parse_time
 from oddsaudit.venues.client import Client
+from oddsaudit.venues.histories import Histories
 from oddsaudit.venues.journal import open_journal
 from oddsaudit.venues.manifold import Manifold
 from oddsaudit.venues.polymarket import Polymarket
 from oddsaudit.venues.tables import Tables, new_tables
-from oddsaudit.venues.venue import Market, Tick, Venue
+from oddsaudit.venues.venue import Market, Venue
 
 VENUES: Mapping[str, type[Venue]] = {"polymarket": Polymarket, "manifold": Manifold}
 JOURNAL = ".journal.sqlite"
@@ -99,6 +99,7 @@ def _run(venue: Venue, manifest: Manifest, tables: Tables) -> Manifest:
 def _collect(venue: Venue, manifest: Manifest, tables: Tables) -> Manifest:
     """Take markets in their random order until there are enough, and count those that are passed over."""
     taken, left_out = 0, Counter[str]()
+    histories = Histories(venue)
     started = parse_time(manifest.started) * 1000
     for market in venue.markets(manifest.filters, manifest.seed, sampling=manifest.sample is not None):
         if not _wanted(market, manifest.filters):
@@ -107,22 +108,16 @@ def _collect(venue: Venue, manifest: Manifest, tables: Tables) -> Manifest:
             left_out[reason] += 1
             continue
         progress.step(f"Fetching price histories: {taken:,}", taken, manifest.sample or 0)
-        category, ticks = venue.journal.once(f"history {market['market']}", partial(_details, venue, market))
-        if not ticks:
-            left_out["no price history"] += 1
+        found = histories.of(market)
+        if isinstance(found, str):
+            left_out[found] += 1
             continue
+        category, ticks = found
         tables.add({**market, "category": category}, ticks)
         taken += 1
         if taken == manifest.sample:
             break
     return replace(manifest, complete=True, markets=taken, left_out=dict(left_out.most_common()))
-
-
-def _details(venue: Venue, market: Market) -> tuple[str | None, list[Tick]]:
-    ticks = venue.history(market)
-    if not all(0 <= price <= 1 for _, price, _ in ticks):
-        raise ValueError(f"market {market['market']} has a price outside 0 to 1")
-    return venue.category(market) if ticks else None, ticks
 
 
 def _unusable(market: Market, started: float) -> str | None:

@@ -26,6 +26,10 @@ class Journal:
             self._connection.execute("insert into steps values (?, ?)", [key, stored[0]])
         return json.loads(stored[0])
 
+    def repeats(self, key: str) -> bool:
+        """Note that something happened, and say whether it had before."""
+        return not self._connection.execute("insert or ignore into steps values (?, 'null')", [key]).rowcount
+
 
 @contextmanager
 def open_journal(path: Path) -> Iterator[Journal]:

@@ -11,9 +11,9 @@ import numpy as np
 
 from oddsaudit import progress
 from oddsaudit.errors import ServiceError
+from oddsaudit.inputs.layouts import gamma
 from oddsaudit.inputs.values.dates import parse_time
-from oddsaudit.venues.client import NotFoundError
-from oddsaudit.venues.venue import FRACTION, SPLIT, VOID, Market, Tick, Venue, shuffled
+from oddsaudit.venues.venue import NO_HISTORY, Market, Tick, Venue, shuffled
 
 GAMMA, DATA = "https://gamma-api.polymarket.com", "https://data-api.polymarket.com"
 LONGEST_LISTING = 20_000
@@ -21,7 +21,14 @@ LONGEST_LISTING = 20_000
 
 _PAGE, _IDS_AT_ONCE = 100, 50
 _THREE_HOURS = 10_800  # the finest series that the venue keeps for good
-_FILTERS = {"min_volume": "volume_num_min", "due_from": "end_date_min", "due_before": "end_date_max"}
+_FILTERS = {
+    "min_volume": "volume_num_min",
+    "opened_from": "start_date_min",
+    "opened_before": "start_date_max",
+    "due_from": "end_date_min",
+    "due_before": "end_date_max",
+}
+_CLOSED = {"closed": "true", "version": ["v1", "v2"]}  # the default is open markets of protocol v1
 # A market has many tags, in no order of importance. These are the broad ones, the more specific first.
 _CATEGORIES = (
     *("mentions", "weather", "sports", "crypto", "geopolitics", "politics"),
@@ -30,12 +37,12 @@ _CATEGORIES = (
 
 
 class Polymarket(Venue):
-    rate = 20
+    rate = 15
     volume_in_history = False
     knows_schedule = True
 
     def markets(self, filters: Mapping[str, Any], seed: int, *, sampling: bool) -> Iterator[Market]:
-        query = {"closed": "true", "include_tag": "true", "limit": _PAGE}
+        query = {**_CLOSED, "include_tag": "true", "limit": _PAGE}
         for name in filters.keys() & _FILTERS.keys():
             query[_FILTERS[name]] = filters[name] if name == "min_volume" else f"{filters[name]}T00:00:00Z"
         listed: list[Market] = []
@@ -52,16 +59,10 @@ class Polymarket(Venue):
         points: list[Any] = []
         cursors: list[str | None] = [None]
         while True:
-            try:
-                reply = self.client.get(
-                    f"{self.base_url or DATA}/v2/prices-history", query | {"cursor": cursors[-1]}
-                )
-            except NotFoundError:
-                if points:
-                    raise
-                return []
-            points += reply["data"]
-            if not _advance(cursors, reply["pagination"].get("next_cursor")):
+            asked = query | {"cursor": cursors[-1]}
+            reply = self.client.get(f"{self.base_url or DATA}/v2/prices-history", asked)
+            points += reply["data"] or ()
+            if not _advance(cursors, (reply.get("pagination") or {}).get("next_cursor")):
                 return parse_history(points, market["outcome"])
 
     def _pages(self, query: Mapping[str, Any]) -> Iterator[list[Market]]:
@@ -78,14 +79,13 @@ class Polymarket(Venue):
 
     def _page(self, query: Mapping[str, Any], cursors: list[str | None]) -> tuple[list[Market], str | None]:
         reply = self.client.get(f"{self.base_url or GAMMA}/markets/keyset", query)
-        _refuse_repeat(
-            cursors, reply.get("next_cursor")
-        )  # before it is stored, so that a later run asks again
-        return list(map(parse_market, reply["markets"])), reply.get("next_cursor")
+        cursor = reply.get("next_cursor")
+        _refuse_repeat(cursors, cursor)  # before the page is stored, so that a later run asks again
+        return list(map(parse_market, reply["markets"] or ())), cursor
 
     def _drawn_by_id(self, query: Mapping[str, Any], seed: int) -> Iterator[Market]:
         """Ids are whole numbers given out in turn, so a random order of them is one of the markets too."""
-        newest = next(self._pages({"closed": "true", "order": "id", "ascending": "false", "limit": 1}))
+        newest = next(self._pages({**_CLOSED, "order": "id", "ascending": "false", "limit": 1}))
         order = np.random.default_rng(seed).permutation(int(newest[0]["market"])) + 1
         for start in range(0, len(order), _IDS_AT_ONCE):
             ids = list(map(str, order[start : start + _IDS_AT_ONCE]))
@@ -98,20 +98,17 @@ class Polymarket(Venue):
 
 
 def parse_market(row: Mapping[str, Any]) -> Market:
-    """One market of a Gamma reply. Yes is priced where an outcome has that name, and otherwise the first."""
-    labels, payouts, tokens = (
-        _embedded(row.get(name)) for name in ("outcomes", "outcomePrices", "clobTokenIds")
-    )
-    side = next((i for i, label in enumerate(labels) if label.lower() == "yes"), 0)
+    """One market of a Gamma reply."""
+    settled, tokens = gamma.settlement(row.get), gamma.tokens(row.get)
     event = (row.get("events") or [{}])[0]
     fees = (row.get("feeSchedule") or {}) if row.get("feesEnabled") else {"rate": 0}
-    unusable = _unusable(row, labels, payouts, tokens)
+    unusable = settled.unusable or (None if len(tokens) == 2 else NO_HISTORY)
     volume = row.get("volumeNum", row.get("volume"))
     return Market(
         market=str(row["id"]),
         question=row.get("question") or "",
-        priced=labels[side] if labels else "",
-        outcome=not unusable and float(payouts[side]) == 1,
+        priced=settled.label,
+        outcome=settled.won,
         event=str(event.get("id") or row.get("negRiskMarketID") or f"market {row['id']}"),
         multi_outcome=bool(row.get("negRisk") or event.get("negRisk")),
         category=_category(row, event),
@@ -121,7 +118,7 @@ def parse_market(row: Mapping[str, Any]) -> Market:
         closed=_moment(row.get("closedTime") or row.get("umaEndDate")),
         fee_rate=fees.get("rate"),
         fee_exponent=fees.get("exponent", 1),
-        token="" if unusable else tokens[side],
+        token="" if unusable else tokens[settled.side],
         unusable=unusable,
     )
 
@@ -135,30 +132,10 @@ def parse_history(points: list[Mapping[str, Any]], won: bool) -> list[Tick]:
     return list(dropwhile(lambda tick: tick[1] == 0.5, ticks))
 
 
-def _unusable(row: Mapping[str, Any], labels: list[str], payouts: list[str], tokens: list[str]) -> str | None:
-    if len(labels) != 2:
-        return "not a market with two outcomes"
-    if (
-        not row.get("closed")
-        or len(payouts) != 2
-        or row.get("umaResolutionStatus") in ("proposed", "disputed")
-    ):
-        return "closed but not resolved"
-    paid = sorted(map(float, payouts))
-    if paid != [0, 1]:
-        return VOID if paid == [0, 0] else SPLIT if paid == [0.5, 0.5] else FRACTION
-    return None if len(tokens) == 2 else "no price history"
-
-
 def _category(row: Mapping[str, Any], event: Mapping[str, Any]) -> str | None:
     tags = {str(tag.get("label")).lower() for tag in (*(row.get("tags") or ()), *(event.get("tags") or ()))}
     named = row.get("category") or event.get("category")
     return next((name for name in _CATEGORIES if name in tags), named and named.lower())
-
-
-def _embedded(array: str | list[Any] | None) -> list[str]:
-    """Gamma writes its arrays as JSON inside a string."""
-    return list(map(str, (json.loads(array or "[]") if isinstance(array, str) else array) or ()))
 
 
 def _moment(text: str | None) -> int | None:

@@ -35,7 +35,7 @@ class Market(TypedDict):
 type Tick = tuple[int, float, float | None]
 """When a price was known, the price, and the volume traded in making it."""
 
-VOID, SPLIT, FRACTION = "voided", "settled 50-50", "settled at a fraction"
+NO_HISTORY = "no price history"
 
 
 class Venue(ABC):
@@ -56,7 +56,7 @@ class Venue(ABC):
 
     @abstractmethod
     def history(self, market: Market) -> list[Tick]:
-        """Prices in time order, without the payout or a placeholder."""
+        """Prices in time order, without the payout or a placeholder. May raise `RefusedError`."""
 
     def category(self, market: Market) -> str | None:
         return market["category"]
