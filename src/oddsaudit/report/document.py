@@ -65,7 +65,7 @@ class _Stamp:
 
         charts, tables = kept(panel.charts), kept(panel.tables)
         folded = {words: shown for words, exhibits in panel.folded.items() if (shown := kept(exhibits))}
-        long = {table.title: [table] for table in tables if len(table.rows) > _LONG}
+        long = {table.title: [table] for table in tables if len(table.rows) > _LONG and not table.searched}
         short = [table for table in tables if table.title not in long]
         return Panel(list(filter(None, panel.answer)), charts, short, {**long, **folded}, panel.caveats)
 

@@ -67,6 +67,8 @@ class Table(Exhibit):
 
     columns: Sequence[Column]
     rows: Sequence[Row]
+    searched: str | None = None
+    """The key of a column that the page lets one search, also in the rows that it does not show."""
 
     @property
     def empty(self) -> bool:
@@ -140,6 +142,12 @@ class Table(Exhibit):
             yield "number" if column.format else _kind(value, column.usual), value
             if column.key in self.ranged:
                 yield "range", interval
+
+    def index(self, most: int) -> dict[str, Any]:
+        """For the page's search: the cells of the first `most` rows, and which of them to look in."""
+        keys = [column.key for column in self.filled for _ in range(1 + (column.key in self.ranged))]
+        lines = ["\t".join(text for _, text in self.cells(row)) for row in self.rows[:most]]
+        return {"column": keys.index(self.searched or ""), "lines": lines, "of": len(self.rows)}
 
     def __repr__(self) -> str:
         return "\n".join([self.caption, *terminal.columns(self._texts())])

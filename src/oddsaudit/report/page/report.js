@@ -105,6 +105,31 @@
     term.addEventListener("blur", () => { tooltip.hidden = true; });
   }
 
+  // A long table shows its first rows, and carries the others as text, to be found by name.
+  for (const block of all("script.index")) {
+    const { column, lines, of } = JSON.parse(block.textContent);
+    const body = block.parentElement.querySelector("tbody");
+    const [blank, most] = [body.rows[0].cloneNode(true), body.rows.length];
+    const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").trim().toLowerCase();
+    const rows = lines.map((line) => line.split("\t")).map((cells) => ({ cells, name: plain(cells[column]) }));
+    const box = Object.assign(element("input"), { type: "search", className: "find", placeholder: "Find a name" });
+    const count = Object.assign(element("output"), { className: "note" });
+    box.setAttribute("aria-label", box.placeholder);
+    box.addEventListener("input", () => {
+      const wanted = plain(box.value);
+      const found = rows.filter(({ name }) => name.includes(wanted));
+      found.sort((one, other) => (other.name === wanted) - (one.name === wanted));
+      body.replaceChildren(...found.slice(0, most).map(({ cells }) => {
+        const row = blank.cloneNode(true);
+        cells.forEach((text, place) => { row.cells[place].textContent = text; });
+        return row;
+      }));
+      const among = rows.length < of ? ` among the first ${rows.length.toLocaleString("en")}` : "";
+      count.textContent = wanted && `${found.length.toLocaleString("en")} found${among}`;
+    });
+    block.after(box, count);
+  }
+
   // In a frame made from text, a link to "#name" would load the framing page.
   for (const link of all("a[href^='#']:not(.term)")) {
     link.addEventListener("click", (event) => {

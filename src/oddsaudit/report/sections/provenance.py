@@ -1,6 +1,7 @@
 """What was read, what was left out, and how to repeat the audit."""
 
 from oddsaudit.analyses.study import Study
+from oddsaudit.markets import Provenance
 from oddsaudit.report.formats import COUNT
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import EVENTS, SOURCE
@@ -19,6 +20,12 @@ def _panel(study: Study) -> Panel:
     answer = f"The audit covers {counted(study.events, kind)}{read}." + " No row was left out." * (
         not origin.dropped
     )
+    folded = {"Names that the joined table does not have": [_unmatched(study)]}
+    return Panel([answer], tables=[*reading_tables(origin), _sources(study), _settings(study)], folded=folded)
+
+
+def reading_tables(origin: Provenance) -> list[Table]:
+    """The rows that were left out, and the notes on reading."""
     dropped = Table(
         name="left-out",
         title="Left out",
@@ -31,8 +38,7 @@ def _panel(study: Study) -> Panel:
         columns=[Column("note", "Note")],
         rows=[{"note": note} for note in origin.notes],
     )
-    folded = {"Names that the joined table does not have": [_unmatched(study)]}
-    return Panel([answer], tables=[dropped, notes, _sources(study), _settings(study)], folded=folded)
+    return [dropped, notes]
 
 
 def _unmatched(study: Study) -> Table:
