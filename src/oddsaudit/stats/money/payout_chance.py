@@ -37,7 +37,7 @@ def chance_of_payout(
     if not len(shared) and (exact := _exact(chances, payouts, total)) is not None:
         return exact, "exact"
     if len(shared) >= least_clusters or np.count_nonzero(alone) > _SIMULATED_UP_TO:
-        return _saddlepoint(chances, payouts, paid, clusters), "saddlepoint"
+        return saddlepoint_chance(chances, payouts, paid, clusters), "saddlepoint"
     rng = np.random.default_rng(rng)
     totals = _apart(chances[alone], payouts[alone], rng) if alone.any() else np.zeros(RESAMPLES)
     for code in shared:
@@ -49,7 +49,7 @@ def _flat(*outcomes: Floats) -> Floats:
     return np.column_stack(outcomes).ravel()
 
 
-def _saddlepoint(chances: Floats, payouts: Floats, paid: Floats, clusters: Clusters) -> float:
+def saddlepoint_chance(chances: Floats, payouts: Floats, paid: Floats, clusters: Clusters) -> float:
     """What was paid may be neither the payout nor 0, so it stands as a third outcome of no weight."""
     n = len(paid)
     sample = Sample(
