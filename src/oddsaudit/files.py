@@ -9,7 +9,17 @@ from oddsaudit.errors import InputError
 
 PathLike = str | os.PathLike[str]
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx", ".xlsm", ".xls")
-"""What is read from a folder. A file that is named is read by its content, whatever its suffix."""
+RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson")
+PACKED_SUFFIXES = (".gz", ".zst", ".bz2", ".xz", ".zip")
+"""These three are what is read from a folder. A file that is named is read by its content, whatever its suffix."""
+
+
+def is_table(name: str) -> bool:
+    return name.lower().endswith(TABLE_SUFFIXES + RECORD_SUFFIXES + PACKED_SUFFIXES)
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$", "__MACOSX"))
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

@@ -189,15 +189,18 @@ def zipped(**members):
         ("", "is empty"),
         ("price,result\n", "no rows"),
         ("price,result\n0,6,Yes\n", "row 2: there are 3 cells"),
-        ('price,result,note\n0.6,Yes,"open\n0.3,No,x\n', "row 2: a quote"),
+        ('price,result,note\n0.6,Yes,"open, and\n0.3,No,x\n', "row 2: a quote"),
         ("price,price,result\n0.1,0.6,Yes\n", "more than one column"),
         ('{"price": [0.6], "result": [1]}', "JSON"),
         (bytes(range(256)) * 9, "not text"),
-        (b"\x1f\x8b\x08", "compressed"),
+        (b"\x1f\x8b\x08", "cannot be unpacked"),
         (b"PAR1 and no more", "Parquet"),
-        (b"PK\x03\x04 and no more", "workbook"),
+        (b"PK\x03\x04 and no more", "cannot be unpacked"),
         (b"\xd0\xcf\x11\xe0 and no more", "workbook"),
-        (zipped(table=PLAIN), "Unzip"),
+        (zipped(**{"a.png": "", "b.md": ""}), "is an archive with no table: it holds a.png, b.md."),
+        (zipped(), "is an empty archive"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "is a picture, not a table."),
+        (b"%PDF-1.7", "is a PDF document"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
@@ -226,7 +229,9 @@ def test_a_misspelt_file_gets_the_nearest(saved, refusal):
     assert "Did you mean 'table.csv'" in str(refusal(saved(PLAIN).with_name("tabel.csv")))
 
 
-@pytest.mark.parametrize(("module", "content"), [("duckdb", b"PAR1"), ("python_calamine", b"PK\x03\x04")])
+@pytest.mark.parametrize(
+    ("module", "content"), [("duckdb", b"PAR1"), ("python_calamine", b"\xd0\xcf\x11\xe0")]
+)
 def test_a_missing_library_gets_a_remedy(saved, refusal, monkeypatch, module, content):
     monkeypatch.setitem(sys.modules, module, None)
     assert "Save it as CSV" in str(refusal(saved(content)))

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from compression import zstd
 
 import openpyxl
 import pytest
@@ -14,10 +15,12 @@ from oddsaudit.inputs import limits
 resource = pytest.importorskip("resource")
 
 
-def workbook(far_cell=None):
+def workbook(far_cells=0):
     book, content = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["price", "result"])
-    book.active[far_cell or "A2"] = 0.5
+    book.active.append([0.5, 1])
+    for at in range(far_cells):
+        book.active.cell(10_000 * (at + 1) % 1_000_001, 16_000, "x")
     book.save(content)
     return content
 
@@ -44,8 +47,9 @@ CASES = {
     "outcomes": (lambda: numbered(100_000), ["--event", "one"], "limit is 1,000"),
     "groups": (lambda: numbered(100_000), ["--by", "n"], "at most 10,000"),
     "sources": (lambda: numbered(100_000), ["--forecaster", "n", "--on", "one"], "more than 200 sources"),
-    "far cell": (lambda: workbook("XFD1048576").getvalue(), [], "50,000,000 cells"),
+    "far cells": (lambda: workbook(150).getvalue(), [], "50,000,000 cells"),
     "swollen": (swollen, [], "unzips to more than 500 MB"),
+    "bomb": (lambda: zstd.compress(b"0.5,1\n" * 10**6) * 1000, [], "unpacks to more than"),
 }
 
 

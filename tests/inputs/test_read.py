@@ -253,7 +253,7 @@ def test_joins_that_are_refused(refusal):
         ({"prob": ""}, "prob"),
         ({"by": "nothing"}, "by"),
         ({"time": "other"}, "time"),
-        ({"date_order": "ymd"}, "date_order"),
+        ({"date_order": "ydm"}, "date_order"),
     ],
 )
 def test_options_that_conflict_or_would_be_ignored(refusal, options, option):

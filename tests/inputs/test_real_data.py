@@ -1,5 +1,6 @@
 """The real files, against figures from a separate implementation."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -124,7 +125,10 @@ def test_every_other_file_is_read_or_explained(data, refusal):
         "SOURCES.md": "holds the prices",
     }
     for path in filter(Path.is_file, data.rglob("*")):
-        if cause := "JSON" if path.suffix == ".json" else causes.get(path.name):
+        if path.suffix == ".json":  # a venue's replies, of which only some are tables
+            with suppress(oa.InputError):
+                assert len(oa.read(path)), path
+        elif cause := causes.get(path.name):
             assert cause in str(refusal(path)), path
         elif "football-data" not in path.parts:
             assert len(oa.read(path, **needs.get(path.parent.name, {}))) >= 12, path

@@ -11,7 +11,11 @@ import typer
 from oddsaudit.options.table import Option, declared, flag
 
 Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="CSV, Parquet or Excel files, or folders of them.")
+    list[Path],
+    typer.Argument(
+        metavar="PATH...",
+        help="CSV, Parquet, Excel or JSON files, packed or not; folders of them; or - for standard input.",
+    ),
 ]
 
 

@@ -13,6 +13,7 @@ import typer
 from oddsaudit import __version__
 from oddsaudit.cli import audit, bets, console, demo, fetch, odds, web
 from oddsaudit.errors import InputError, ServiceError
+lazy from oddsaudit.report.command import amended
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
 
@@ -61,7 +62,9 @@ def main(arguments: list[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except InputError as error:
-        _fail(str(error), BAD_INPUT)
+        typed = sys.argv[1:] if arguments is None else arguments
+        choices = (f"\n\n{each.description}:\n  {amended(typed, each.options)}" for each in error.readings)
+        _fail(error.cause + "".join(choices), BAD_INPUT)
     except (ServiceError, OSError) as error:
         _fail(str(error), FAILURE)
     except MemoryError:

@@ -51,6 +51,11 @@ def names(options: Options, option: str, is_column: IsColumn = lambda _: False) 
     return _split(options.get(option, ()), option, is_column)
 
 
+def is_independent(options: Options, is_column: IsColumn) -> bool:
+    """Whether the user vouches, with `cluster="none"`, that no rows depend on each other."""
+    return [name.lower() for name in names(options, "cluster")] == ["none"] and not is_column("none")
+
+
 def one_name(options: Options, option: str, is_column: IsColumn) -> str | None:
     found = names(options, option, is_column)
     if len(found) > 1:

@@ -39,3 +39,24 @@ FEE = Option(
     "2% commission, kalshi, or polymarket:RATE.",
     Field(ANALYSIS, "Fee", hint="2% on winnings, kalshi or polymarket:RATE.", empty="none"),
 )
+
+
+HEADER_ROW = Option(
+    "N",
+    "The row that names the columns, where it is not found.",
+    Field(CELLS, "Header row", hint="The number of the row that names the columns.", empty=AUTOMATIC),
+    parse=int,
+    least=1,
+)
+WHERE = Option(
+    "COL=A,B",
+    "Keep these rows. Also COL!=A, 'COL>=X' and 'COL<X'. Repeatable.",
+    Field(SHAPE, "Keep rows", hint="Such as league=E0,E1 or date>=2024-01-01.", empty="all"),
+    many=True,
+)
+VOID = Option(
+    "VALUES",
+    "More results that mean void, such as --void=-1.",
+    Field(SHAPE, "Void results", hint="More values of the result that mean void."),
+    many=True,
+)

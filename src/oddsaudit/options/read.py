@@ -9,6 +9,7 @@ from oddsaudit.options.common import (
     DECIMAL,
     FORMAT_FIELD,
     FORMATS_HELP,
+    HEADER_ROW,
     LAYOUT,
     MARGIN_FIELD,
     RESULTS,
@@ -17,6 +18,8 @@ from oddsaudit.options.common import (
     SHEET,
     UNIT_FIELD,
     VIEW,
+    VOID,
+    WHERE,
 )
 from oddsaudit.options.table import Field, Option
 from oddsaudit.options.values import (
@@ -70,6 +73,16 @@ class PriceOptions(TypedDict, total=False):
                 hint="How the result names each price column, such as H,D,A.",
                 empty=AUTOMATIC,
             ),
+        ),
+    ]
+    void: Annotated[Names | None, VOID]
+    side: Annotated[
+        str | None,
+        Option(
+            "COL",
+            "The side or pick that each row's one price is for.",
+            Field(SHAPE, "Side priced", "column", "Where a price is for a pick, and not always for Yes."),
+            excludes=["scores", "labels", "history"],
         ),
     ]
     scores: Annotated[
@@ -130,6 +143,7 @@ class PriceOptions(TypedDict, total=False):
 class EventOptions(TypedDict, total=False):
     """How rows make events, and what is known of each event."""
 
+    where: Annotated[Names | None, WHERE]
     event: Annotated[
         Names | None,
         Option(
@@ -143,7 +157,7 @@ class EventOptions(TypedDict, total=False):
         Names | None,
         Option(
             "COLS",
-            "Rows with one value may depend on each other.",
+            "Rows with one value may depend on each other; none if no rows do.",
             Field(RESULTS, "Cluster", "columns", "Rows that share it may be linked.", empty=AUTOMATIC),
             many=True,
         ),
@@ -187,6 +201,21 @@ class EventOptions(TypedDict, total=False):
             "FILE",
             "For --join, two columns: a name, and what it means.",
             Field(SECOND_FILE, "Other names", "file", "Two columns of names for one team."),
+            needs=["join"],
+        ),
+    ]
+    shift: Annotated[
+        float | None,
+        Option(
+            "HOURS",
+            "For --join, hours to add to the second table's times.",
+            Field(
+                SECOND_FILE,
+                "Shift its times by",
+                hint="Hours, such as -5 from UTC to New York.",
+                empty=AUTOMATIC,
+            ),
+            parse=float,
             needs=["join"],
         ),
     ]
@@ -253,11 +282,12 @@ class FileOptions(TypedDict, total=False):
     """What settles a file that reads two ways."""
 
     sheet: Annotated[str | None, SHEET]
+    header_row: Annotated[int | None, HEADER_ROW]
     decimal: Annotated[DecimalMark | None, DECIMAL]
     date_order: Annotated[
         DateOrder | None,
         Option(
-            "dmy|mdy",
+            "dmy|mdy|ymd",
             "The order, where 03/04/2023 reads both ways.",
             Field(CELLS, "Date order", "choice", empty=AUTOMATIC, choices=choices(DateOrder)),
         ),

@@ -21,7 +21,7 @@ type MarginMethod = Literal[
 ]
 type OddsFormat = Literal["decimal", "fractional", "american", "hongkong", "malay", "indonesian"]
 type DecimalMark = Literal["point", "comma"]
-type DateOrder = Literal["dmy", "mdy"]
+type DateOrder = Literal["dmy", "mdy", "ymd"]
 type Engine = Literal["duckdb", "spark"]
 
 
@@ -29,6 +29,6 @@ def choices(literal: TypeAliasType) -> tuple[str, ...]:
     """The values of a literal type.
 
     >>> choices(DateOrder)
-    ('dmy', 'mdy')
+    ('dmy', 'mdy', 'ymd')
     """
     return get_args(literal.__value__)

@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.markets import Provenance
 from oddsaudit.options.audit import AuditOptions
 from oddsaudit.options.read import ReadOptions
-from oddsaudit.options.table import Options, declared, flag
+from oddsaudit.options.table import Option, Options, declared, flag
 
 _TITLE = "To repeat this audit"
 _LONGEST = 200_000
@@ -52,7 +53,7 @@ def _command(name: str, origin: Provenance, flags: Sequence[str], call: str, set
     note = "The random numbers came from a generator, so the replayed figures will differ a little."
     note *= settings.get("rng", 0) is None
     if origin.paths and _IN_MEMORY not in flags:
-        paths = (f"./{path}" if path.startswith("-") else path for path in origin.paths)
+        paths = (f"./{path}" if path.startswith("-") and path != "-" else path for path in origin.paths)
         text = " ".join(["oddsaudit", name, *map(quoted, (*paths, *flags))])
     else:
         text = call
@@ -62,6 +63,21 @@ def _command(name: str, origin: Provenance, flags: Sequence[str], call: str, set
             _TITLE, "", "The command is too long to show. The JSON results list its files and options."
         )
     return Command(_TITLE, text, note.strip())
+
+
+def amended(arguments: Sequence[str], options: Options) -> str:
+    """A command as it was typed, with these options of `read` added, or in place of those of the same name.
+
+    >>> amended(["audit", "a b.csv", "--labels", "x", "--by=team"], {"labels": "1,0,2", "void": "-1"})
+    "oddsaudit audit 'a b.csv' --by=team --labels 1,0,2 --void=-1"
+    """
+    replaced = {flag(name) for name in options}
+    kept = (
+        word
+        for before, word in pairwise(["", *arguments])
+        if before not in replaced and word.partition("=")[0] not in replaced
+    )
+    return " ".join(["oddsaudit", *map(quoted, (*kept, *_flags(ReadOptions, options)))])
 
 
 def quoted(word: str) -> str:
@@ -92,7 +108,9 @@ def _data(origin: Provenance) -> str:
 
 def _flags(table: type, options: Options) -> Iterator[str]:
     for name, value in options.items():
-        option = declared(table)[name]
+        option = declared(table).get(name) or Option("", "", parse=type(value))
+        if value is None:
+            continue
         if option.parse is bool:
             yield flag(name) if value else option.opposite
             continue

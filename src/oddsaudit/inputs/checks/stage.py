@@ -10,7 +10,7 @@ from oddsaudit.inputs.shape.stage import Shaped
 def checked(shaped: Shaped, roles: Roles) -> Shaped:
     """With repeated questions clustered, and sources that look ahead marked. A slip is refused."""
     markets, rows, table, options = shaped.markets, shaped.rows, shaped.table.fork(), roles.options
-    if markets.cluster is None and roles.layout is None:
+    if markets.cluster is None and roles.layout is None and "cluster" not in options:
         markets = dependence.clustered(markets, table, rows, roles)
     if markets.sources and not options.get("trust"):
         sanity.check(markets, table, rows, scaled="unit" in options or "odds" in options)

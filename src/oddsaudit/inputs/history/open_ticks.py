@@ -13,7 +13,8 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.engine import Engine, embedded
 from oddsaudit.inputs.history.ticks import Ticks, in_place, interpreted
-from oddsaudit.inputs.tables.open_table import as_paths, files_under, open_table
+from oddsaudit.inputs.tables.open_table import as_paths, open_table
+from oddsaudit.inputs.tables.opener import files_under
 from oddsaudit.inputs.tables.table import choice
 
 LARGE_CSV = 20_000_000
@@ -22,8 +23,14 @@ LARGE_CSV = 20_000_000
 
 def find_files(history: Any) -> list[Path]:
     """The files of a history, each once; none for a frame or a dict."""
-    found = {file.resolve(): file for path in as_paths(history) for file in files_under(path, set())}
+    found = {file.resolve(): file for path in as_paths(history) for file in _tables_under(path)}
     return list(found.values())
+
+
+def _tables_under(path: Path) -> list[Path]:
+    """Beside other tables, JSON is a program's notes on them."""
+    tables = files_under(path, set())[0]
+    return [file for file in tables if file.suffix.lower() != ".json"] or tables
 
 
 @contextmanager

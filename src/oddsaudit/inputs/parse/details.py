@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.keywords import names, one_name
+from oddsaudit.inputs.keywords import is_independent, names, one_name
 from oddsaudit.inputs.names import did_you_mean, name_key, shown
 from oddsaudit.inputs.parsed import Parsed
+from oddsaudit.inputs.tables.cells import TEXT
+from oddsaudit.inputs.tables.table import Column
 from oddsaudit.inputs.values import codes, dates
 from oddsaudit.options.table import Options
 from oddsaudit.stats.arrays import Times
@@ -28,9 +30,19 @@ def with_details(parsed: Parsed, options: Options) -> Parsed:
         closed=moment("closed", parsed.closed),
         scheduled=moment("scheduled", parsed.scheduled),
     )
-    if cluster := names(options, "cluster", table.has):
+    if is_independent(options, table.has):
+        parsed = replace(parsed, cluster=None, cluster_given=True)
+    elif cluster := names(options, "cluster", table.has):
         parsed = replace(parsed, cluster=codes.of_columns(table, cluster, "cluster"), cluster_given=True)
     return _with_groups(parsed, names(options, "by", table.has))
+
+
+def group_column(parsed: Parsed, name: str) -> Column:
+    """For `where`: a group that was worked out, such as the season, as if the table had it."""
+    group = next((group for title, group in parsed.groups.items() if name_key(title) == name_key(name)), None)
+    if group is None:
+        return parsed.table.column(name, "where")
+    return Column(np.array(group.names, TEXT), group.codes, parsed.table, name, "where")
 
 
 def _with_groups(parsed: Parsed, by: list[str]) -> Parsed:

@@ -47,6 +47,10 @@ def _from_outcome(table: Table, roles: Roles, columns: Sequence[str]) -> Parsed:
     _check_labels(labels, len(columns))
     if any(name_key(result.name) in map(name_key, spec.columns) for spec in roles.sources):
         raise InputError(f"{shown(result.name)} cannot be both a price and the result.", option="outcome")
+    if side := one_name(roles.options, "side", table.has):
+        if len(columns) > 1 or name_key(side) == name_key(result.name):
+            raise InputError("--side goes with one price column, and is not the result.", option="side")
+        return Parsed(table, outcomes.by_side(result, table.column(side, "side")))
     if len(columns) == 1:
         return Parsed(table, outcomes.yes_no(result, labels, partial(_unpriced, table, roles.sources)))
     if labels:

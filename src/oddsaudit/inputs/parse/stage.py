@@ -4,24 +4,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.inputs.parse.details import with_details
+from oddsaudit.inputs.parse.details import group_column, with_details
 from oddsaudit.inputs.parse.join import with_joined
 from oddsaudit.inputs.parse.prices import check_widths, read_prices
 from oddsaudit.inputs.parse.results import read_results, with_order
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.roles.roles import Roles, named_columns
 from oddsaudit.inputs.tables.table import Table
-from oddsaudit.inputs.values import codes
+from oddsaudit.inputs.values import codes, where
 
 
 def parse(roles: Roles) -> Parsed:
     table, options = roles.table.fork(), roles.options
+    asked = where.conditions(options, table.has)
+    if not roles.layout:
+        table.load([*_needed(roles), *(condition.column for condition in asked)])
+    later = [condition for condition in asked if not table.has(condition.column)]
+    where.keep_rows(table, {"where": [str(condition) for condition in asked if condition not in later]})
     if roles.layout:
         parsed = roles.layout.read(table, options, roles.layout_sources)
         table = parsed.table
         table.load(name for spec in roles.sources for name in spec.columns)
     else:
-        table.load(_needed(roles))
         parsed = read_results(table, roles)
     if roles.market:
         _check_ids(table, roles.market)
@@ -33,7 +37,13 @@ def parse(roles: Roles) -> Parsed:
     parsed = replace(parsed, prices=tuple(prices))
     if roles.join:
         parsed = with_joined(parsed, roles.join, roles.styles)
-    return with_details(parsed, options)
+    parsed = with_details(parsed, options)
+    for condition in later:
+        where.keep(group_column(parsed, condition.column), condition)
+    if asked and roles.layout and roles.layout_sources is None:  # a stand-in may have priced only other rows
+        used = (p for p in parsed.prices if p.option != "source" or not np.isnan(p.cost[table.kept]).all())
+        return replace(parsed, prices=tuple(used) or parsed.prices)
+    return parsed
 
 
 def _needed(roles: Roles) -> list[str]:

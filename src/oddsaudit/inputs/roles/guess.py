@@ -94,7 +94,10 @@ def results(table: Table, outcomes: int) -> dict[str, str]:
 
 def holds_dates(table: Table, name: str) -> bool:
     """Whether most of the first cells are dates; if they are numbers, all. A column that starts empty may be."""
-    seconds = [min(parse_time(cell), parse_time(cell, day_first=False)) for cell in table.sample(name)]
+    seconds = [
+        min(parse_time(cell), parse_time(cell, day_first=False), parse_time(cell, year_first=True))
+        for cell in table.sample(name)
+    ]
     allowed = 0 if holds_numbers(table, [name]) else sum(map(math.isfinite, seconds))
     return sum(map(math.isinf, seconds)) <= allowed
 

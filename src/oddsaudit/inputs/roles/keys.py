@@ -35,15 +35,13 @@ def find_keys(table: Table, options: Options, used: Sequence[str]) -> Keys:
     teams = _teams(table)
     if "cluster" in options:
         return Keys(teams)
-    named = tuple(
-        name for name in table.header if ID.fullmatch(name_key(name)) or _NAME.fullmatch(name_key(name))
-    )
+    twice = {key for part in table.parts for key, count in Counter(part.keys).items() if count > 1}
+    header = [name for name in table.header if name_key(name) not in twice]  # the others cannot be read
+    named = tuple(name for name in header if ID.fullmatch(name_key(name)) or _NAME.fullmatch(name_key(name)))
     if "history" in options:  # other columns are judged against the prices
         return Keys(teams, named)
     passed = set(map(name_key, [*used, *teams]))
-    for part in table.parts:  # a name that two columns have cannot be read
-        passed |= {key for key, count in Counter(part.keys).items() if count > 1}
-    unused = (name for name in table.header if name_key(name) not in passed)
+    unused = (name for name in header if name_key(name) not in passed)
     return Keys(teams, named, tuple(name for name in unused if _holds_labels(table, name)))
 
 

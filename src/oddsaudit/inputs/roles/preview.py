@@ -18,6 +18,8 @@ class Description(Record):
     """The first file's columns, then those that only later files have."""
     rows: tuple[tuple[str, ...], ...]
     """The first file's first rows, with a cell for each of `columns`."""
+    header_row: int
+    """The number of the row that names the columns; 0 where a file has no such row."""
     layout: str | None
     """Football-Data, Tennis-Data or Fatebook."""
     sources: tuple[str, ...]
@@ -30,13 +32,20 @@ class Description(Record):
     """Whether `read` would take just these by itself. If not, they go by the cells, and need confirming."""
 
 
-def describe(data: Any, *, sheet: str | None = None, bet: str | None = None, rows: int = 8) -> Description:
+def describe(
+    data: Any,
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    bet: str | None = None,
+    rows: int = 8,
+) -> Description:
     """Look at the first rows of what `read` would be given.
 
     >>> describe({"Price": [0.6, 0.3], "Result": ["Yes", "No"], "Note": ["", ""]}).options
     {'prob': 'Price', 'outcome': 'Result'}
     """
-    table = open_table(data, sheet=sheet)
+    table = open_table(data, sheet=sheet, header_row=header_row)
     first, layout = table.parts[0], layouts.recognise(table)
     places = [first.header.index(name) if name in first.header else None for name in table.header]
     options: dict[str, str] = {}
@@ -54,6 +63,7 @@ def describe(data: Any, *, sheet: str | None = None, bet: str | None = None, row
             tuple(row[at] if at is not None and at < len(row) else "" for at in places)
             for row in first.sample[:rows]
         ),
+        header_row=first.header_row,
         layout=layout.name if layout else None,
         sources=tuple(layout.sources(table, {"bet": bet})) if layout else (),
         bets=tuple(layout.options.get("bet", ())) if layout else (),

@@ -14,7 +14,7 @@ from oddsaudit.inputs.tables.stage import Tables
 from oddsaudit.inputs.tables.table import Table, choice
 from oddsaudit.options.table import Options, refuse_any
 
-_OWN_RESULTS = {"outcome", "scores", "event", "forecaster"}
+_OWN_RESULTS = {"outcome", "side", "scores", "event", "forecaster"}
 
 
 def choose_roles(tables: Tables, options: Options) -> Roles:

@@ -13,22 +13,24 @@ from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
-from oddsaudit.inputs.tables.table_file import FILLER, SAMPLE_ROWS, Batch, Part, find_header, is_totals
+from oddsaudit.inputs.tables.header import Header, find_header
+from oddsaudit.inputs.tables.quoting import Splitter
+from oddsaudit.inputs.tables.table_file import FILLER, SAMPLE_ROWS, Batch, Part, is_totals
 from oddsaudit.stats.arrays import Ints
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 _BLOCK = 100_000  # characters: few enough to stay in the cache, and for no cell to be too long
-_CELLS = 1 << 14  # in a batch from the `csv` module
 _WIDE = re.compile(r"[^,;\t|\n]{0,40}(?:[,;\t|][^,;\t|\n]{1,40}){9}")
 
 
 class TextFile(Part):
-    def __init__(self, name: str, content: bytes) -> None:
-        self.name = name
-        self.text = _decode(name, content)
-        head = self._head(4 if _WIDE.match(self.text) else 2 * SAMPLE_ROWS)  # ten filled cells are no title
-        self.separator, header, self.header_row = self._sniff(head)
+    def __init__(self, name: str, text: str, header_row: int | None = None) -> None:
+        self.name, self.text = name, text
+        is_plain = _WIDE.match(text) and not header_row  # ten filled cells are no title
+        self.separator, header = self._sniff(
+            self._head(6 if is_plain else 2 * SAMPLE_ROWS + (header_row or 0)), header_row
+        )
         super().__init__(name, header)
         last = self.text[-10_000:].rstrip(FILLER + _SEPARATORS + "\n").rpartition("\n")[2]
         label = last.partition(self.separator)[0]
@@ -39,13 +41,14 @@ class TextFile(Part):
 
     @cached_property
     def sample(self) -> Sequence[Sequence[str]]:
-        rows = _first_rows(self._head(2 * SAMPLE_ROWS), self.separator, self.header_row + SAMPLE_ROWS)
+        rows = _first_rows(
+            self._head(self.header_row + 2 * SAMPLE_ROWS), self.separator, self.header_row + SAMPLE_ROWS
+        )
         return [row for row in rows[self.header_row :] if "".join(row).strip(FILLER)]
 
     def batches(self, positions: Sequence[int]) -> Iterator[Batch]:
         if '"' in self.text:  # a quoted cell may span lines
-            lines = chain.from_iterable(map(io.StringIO, self._blocks()))
-            yield from self._parsed(lines, 1, positions, skip=self.header_row)
+            yield from self._parsed(self._blocks(), 1, positions, skip=self.header_row)
             return
         first_row = self.header_row + 1
         for index, text in enumerate(self._blocks()):
@@ -56,7 +59,7 @@ class TextFile(Part):
             if block and len(ends) == rows * len(self.header) and self._is_regular(block, raw, ends):
                 yield np.arange(first_row, first_row + rows), self._split(block, raw, ends, positions)
             else:
-                yield from self._parsed(io.StringIO(block), first_row, positions)
+                yield from self._parsed([block], first_row, positions)
             first_row += int(rows)
 
     def _is_regular(self, block: str, raw: NDArray[np.uint8], ends: Ints) -> bool:
@@ -66,7 +69,11 @@ class TextFile(Part):
         """
         lasts = ends[len(self.header) - 1 :: len(self.header)]
         is_even = (raw[lasts] == ord("\n")).all()
-        if not is_even or len(block) > limits.CELL_LENGTH or self.separator.join(self.header[:3]) in block:
+        if (
+            not is_even
+            or len(block) > limits.CELL_LENGTH
+            or self.separator.join(map(str.strip, self._heading[:3])) in block
+        ):
             return False
         filler = (FILLER + self.separator).encode()
         firsts = raw[np.append(0, lasts[:-1] + 1)].tobytes()
@@ -89,23 +96,16 @@ class TextFile(Part):
         return [cells[at::width] for at in positions]
 
     def _parsed(
-        self, lines: Iterable[str], first_row: int, positions: Sequence[int], skip: int = 0
+        self, blocks: Iterable[str], first_row: int, positions: Sequence[int], skip: int = 0
     ) -> Iterator[Batch]:
-        lines = iter(lines)
-        for _ in islice(csv.reader(lines, delimiter=self.separator, skipinitialspace=True), skip):
-            first_row += 1
-        # Without `strict`, a stray quote would swallow the rows after it.
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-        while True:
-            rows: list[list[str]] = []
-            try:
-                rows.extend(islice(reader, _CELLS // len(self.header) + 1))
-            except csv.Error as error:
-                raise self._malformed(error, first_row + len(rows)) from None
-            if not rows:
-                return
-            yield self.pick(rows, first_row, positions)
-            first_row += len(rows)
+        try:
+            for rows in Splitter(blocks, self.separator):
+                above = max(skip + 1 - first_row, 0)
+                if rows[above:]:
+                    yield self.pick(rows[above:], first_row + above, positions)
+                first_row += len(rows)
+        except csv.Error as error:
+            raise self._malformed(error, first_row) from None
 
     def _malformed(self, error: csv.Error, row: int) -> InputError:
         if "limit" in str(error):
@@ -125,17 +125,20 @@ class TextFile(Part):
             yield re.sub(r'" +(?=[,;|\t\n])', '"', block) if '"' in block else block  # padding after quotes
             start = end
 
-    def _head(self, lines: int) -> list[str]:
-        return next(self._blocks()).split("\n", lines)[:lines]
+    def _head(self, lines: int) -> str:
+        return "".join(line + "\n" for line in next(self._blocks()).split("\n", lines)[:-1])
 
-    def _sniff(self, head: list[str]) -> tuple[str, list[str], int]:
-        """The separator that makes the most rows as wide as the header; the header; its row."""
+    def _sniff(self, head: str, chosen: int | None) -> tuple[str, Header]:
+        """The separator that makes the most rows as wide as the header, and the header."""
         readings = []
-        for separator in filter("".join(head).__contains__, _SEPARATORS):
-            rows = _first_rows(head, separator, SAMPLE_ROWS)
-            if (at := find_header(rows)) is not None:
-                even = sum(len(row) == len(rows[at]) for row in rows[at:])
-                readings.append(((even, len(rows[at])), separator, rows[at], at + 1))
+        for separator in filter(head.__contains__, _SEPARATORS):
+            rows = _first_rows(head, separator, SAMPLE_ROWS + (chosen or 0))
+            if header := find_header(rows, chosen):
+                width = len(header.levels[0])
+                even = sum(len(row) == width for row in rows[header.end - 1 :])
+                readings.append(((even, width), separator, header))
+        if chosen and not readings:
+            raise InputError(f"{self.name}: row {chosen} holds no column names.", option="header_row")
         if not readings:
             raise InputError(
                 f"{self.name} holds no table. It needs a row of column names, separated by commas, "
@@ -144,14 +147,14 @@ class TextFile(Part):
         return max(readings, key=lambda reading: reading[0])[1:]
 
 
-def _first_rows(lines: list[str], separator: str, most: int) -> list[list[str]]:
+def _first_rows(text: str, separator: str, most: int) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # reported with its row when the columns are read
-        rows.extend(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), most))
+        rows.extend(islice(chain.from_iterable(Splitter([text], separator)), most))
     return rows
 
 
-def _decode(name: str, content: bytes) -> str:
+def decode(name: str, content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Tables do not look like prose, so nothing is rejected as messy: the first encoding that fits is right.
@@ -161,7 +164,7 @@ def _decode(name: str, content: bytes) -> str:
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
     if not text or text.isspace():
         raise InputError(f"{name} is empty.")
-    if text[:100].lstrip().startswith(("{", "[{", "[\n", "<!", "<?", "<html")):
-        raise InputError(f"{name} holds JSON or markup, not a table. Give a CSV, Parquet or Excel file.")
+    if text[:100].lstrip().startswith(("<!", "<?", "<html")):
+        raise InputError(f"{name} holds a web page or other markup, not a table.")
     text = text.replace("\0", "") if "\0" in text else text  # the padding of fixed-width exports
     return io.IncrementalNewlineDecoder(None, True).decode(text.lstrip("\ufeff"), True)

@@ -1,8 +1,12 @@
 """Tables whose columns have types: dicts of columns, data frames and Parquet files."""
 
 import glob
+import shutil
+import tempfile
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +15,7 @@ from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import cell_text, shown
+from oddsaudit.inputs.tables.header import Header
 from oddsaudit.inputs.tables.table_file import SAMPLE_ROWS, Batch, Part
 
 Fetch = Callable[[int, int | None], Any]
@@ -19,7 +24,10 @@ Fetch = Callable[[int, int | None], Any]
 
 class Frame(Part):
     def __init__(self, name: str, header: Sequence[object], rows: int, fetch: Fetch) -> None:
-        super().__init__(name, [str(column) for column in header])
+        levels = (column if isinstance(column, tuple) else [column] for column in header)  # pandas has tuples
+        super().__init__(
+            name, Header([list(map(str, level)) for level in zip_longest(*levels, fillvalue="")])
+        )
         self.rows, self.fetch = rows, fetch
 
     @cached_property
@@ -57,7 +65,8 @@ def from_columns(columns: Mapping[Any, Any], name: str = "The data") -> Frame:
 def from_frame(native: Any, name: str = "The data") -> Frame:
     import narwhals
 
-    if any(getattr(getattr(native, "index", None), "names", ())):  # a named pandas index is data too
+    index = getattr(native, "index", None)  # a pandas index is data too, if it has a name or repeats
+    if any(getattr(index, "names", ())) or getattr(index, "has_duplicates", False):
         native = native.reset_index(drop=any(level in native for level in native.index.names))
     try:
         frame = narwhals.from_native(native)
@@ -94,6 +103,19 @@ def from_parquet(path: Path, name: str) -> Frame:
     connection.execute("SET enable_progress_bar = false")
     relation = attempt(partial(connection.read_parquet, glob.escape(str(path.absolute()))))
     return Frame(name, relation.columns, attempt(relation.__len__), lambda *of: attempt(partial(column, *of)))
+
+
+def from_parquet_bytes(content: bytes, name: str) -> Frame:
+    """DuckDB reads only files, so the frame has one for as long as it lives."""
+    folder = Path(tempfile.mkdtemp())
+    try:
+        (folder / "table").write_bytes(content)
+        frame = from_parquet(folder / "table", name)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    weakref.finalize(frame, shutil.rmtree, folder, ignore_errors=True)
+    return frame
 
 
 def _from_series(native: Any) -> Any:

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import fold, shown, tidy
-from oddsaudit.inputs.tables.open_table import as_paths, is_workbook, open_table
+from oddsaudit.inputs.tables.open_table import as_paths, is_workbook, open_as_asked, open_table
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.options.table import Options
 
@@ -28,11 +27,11 @@ def open_tables(data: Any, options: Options) -> Tables:
         path for name in ("join", "aliases", "history") if name in options for path in as_paths(options[name])
     ]
     for_join = join is not None and is_workbook(join) and not is_workbook(data)
-    opened = partial(open_table, decimal=options.get("decimal"), date_order=options.get("date_order"))
-    main = opened(data, sheet=None if for_join else sheet, skip=others)
+    main = open_as_asked(data, {**options, "sheet": None if for_join else sheet}, others)
     if join is None:
         return Tables(main, None, {}, main.files)
-    joined = opened(join, sheet=sheet if for_join else None)
+    joined = open_as_asked(join, {**options, "sheet": sheet if for_join else None, "header_row": None})
+    main.notes += joined.notes
     aliases, files = _read_aliases(options.get("aliases"))
     return Tables(main, joined, aliases, (*main.files, *joined.files, *files))
 

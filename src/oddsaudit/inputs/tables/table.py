@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from oddsaudit import progress
-from oddsaudit.errors import InputError
+from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.names import did_you_mean, flag, listed, name_key, shown
 from oddsaudit.inputs.tables.cells import Cells, Collector
 from oddsaudit.inputs.tables.table_file import Part
@@ -34,6 +34,8 @@ class Table:
         self.date_order = choice(date_order, choices(DateOrder), "date_order")
         self.usual_date_order: str | None = None
         """What a known layout uses, unless the dates show otherwise."""
+        self.void: tuple[str, ...] = ()
+        """More results that mean void."""
         self.dropped: dict[str, int] = {}
         self.notes: list[str] = []
         self._cells: dict[str, Cells] = {}
@@ -68,6 +70,7 @@ class Table:
     def kept(self) -> Bools:
         """The rows that are still in."""
         kept = np.ones(len(self), dtype=bool)
+        self.notes += dict.fromkeys(note for part in self.parts for note in part.notes())
         if summed := [index for index, part in enumerate(self.parts) if part.ends_with_totals]:
             kept[np.searchsorted(self.part_of, summed, side="right") - 1] = False
             self.dropped["a row of totals"] = len(summed)
@@ -85,7 +88,7 @@ class Table:
         """A table of some of the files, for a layout whose files are of several kinds."""
         parts = list(filter(wanted, self.parts))
         table = Table(parts, files=self.files, decimal=self.decimal, date_order=self.date_order)
-        table.usual_date_order, table.notes = self.usual_date_order, list(self.notes)
+        table.usual_date_order, table.void, table.notes = self.usual_date_order, self.void, list(self.notes)
         return table
 
     def drop(self, rows: Bools, reason: str) -> None:
@@ -150,7 +153,7 @@ class Table:
     def sample(self, name: str) -> list[str]:
         """A column's first cells, without reading it."""
         part = next(part for part in self.parts if part.has(name))
-        at = part.keys.index(name_key(name))
+        at = part.aliases[name] if name in part.aliases else part.keys.index(name_key(name))
         return [row[at] for row in part.sample if at < len(row)]
 
     def where(self, row: int) -> str:
@@ -173,7 +176,9 @@ class Column(Cells):
     name: str
     option: str | None = None
 
-    def refuse(self, rows: Bools, problem: str, option: str | None = None) -> None:
+    def refuse(
+        self, rows: Bools, problem: str, option: str | None = None, readings: Sequence[Reading] = ()
+    ) -> None:
         """Raise for the first of these rows that is still in. `problem` follows the cell's text."""
         row = self.table.first(rows)
         if row is not None:
@@ -182,6 +187,7 @@ class Column(Cells):
             raise InputError(
                 f"{self.table.where(row)}, column {shown(title)}: {shown(self.text(row).strip())} {problem}",
                 option=option or self.option,
+                readings=readings,
             )
 
 

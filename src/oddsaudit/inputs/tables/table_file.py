@@ -1,10 +1,10 @@
 """What a text file, a sheet and a frame have in common: a header, and columns that are read on request."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import compress, repeat
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, compress, repeat, zip_longest
 from operator import itemgetter
 from typing import Any
 
@@ -13,17 +13,18 @@ from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
-from oddsaudit.inputs.names import MISSING, name_key, shown, tidy
+from oddsaudit.inputs.names import listed, name_key, shown
+from oddsaudit.inputs.tables.header import Header, kind_of
 from oddsaudit.stats.arrays import Ints
 
 SAMPLE_ROWS = 50
+INDEX = "index"
+"""The name of a first column that has none, as a data frame's index is written."""
 FILLER = " \t\u00a0-`\x1a"
 """A row that holds nothing else is empty, or a rule or a fence. Old programs end a file with \\x1a."""
 
 Batch = tuple[Ints, Sequence[Sequence[object] | NDArray[Any]]]
 """The file's own numbers for some rows, and the cells of each column asked for."""
-
-_NUMBER_OR_DATE = re.compile(r"[\W\d_]*\d[\W\dTZeE]*")
 
 
 class Part(ABC):
@@ -35,14 +36,24 @@ class Part(ABC):
     ends_with_totals = False
     """Whether the last row sums the others, as people add in a spreadsheet."""
 
-    def __init__(self, name: str, header: Sequence[str]) -> None:
-        if len(header) > limits.COLUMNS:
+    mend: Callable[[list[str]], list[str]] | None = None
+    """A layout's repair of each row, where its program writes separators without quotes."""
+
+    def __init__(self, name: str, header: Header) -> None:
+        self.name, self.header, self.header_row = name, header.names, header.end
+        if len(self.header) > limits.COLUMNS:
             raise InputError(f"{name} has more than {limits.COLUMNS:,} columns. Keep only those you need.")
-        self.name = name
-        self.header = [cell.strip() for cell in header]
+        if self.header[:1] == [""] and INDEX not in map(name_key, self.header):
+            self.header[0] = INDEX
         self.keys = list(map(name_key, self.header))
         self._known = frozenset(self.keys) - {""}
         self.aliases: dict[str, int] = {}
+        if len(header.levels) > 1:  # a name at one level is enough, where only one column has it
+            counts = Counter(chain.from_iterable(header.levels))
+            own = {cell: at for level in header.levels for at, cell in enumerate(level) if counts[cell] == 1}
+            self.aliases = {cell: at for cell, at in own.items() if cell and not self.has(cell)}
+        self._heading = header.levels[0]
+        self._long_rows: set[int] = set()
 
     @property
     @abstractmethod
@@ -55,6 +66,11 @@ class Part(ABC):
 
     def place(self, row: int) -> str:
         return f"{self.name}, row {row}"
+
+    def notes(self) -> list[str]:
+        """What was passed over, once the rows have been read."""
+        rows = listed(map(str, sorted(self._long_rows)), 5)
+        return [f"{self.name}: cells past the last column were passed over in row {rows}."] * bool(rows)
 
     def has(self, name: str) -> bool:
         return name in self.aliases or name_key(name) in self._known
@@ -78,9 +94,13 @@ class Part(ABC):
     def pick(self, rows: list[list[str]], first_row: int, positions: Sequence[int]) -> Batch:
         """A batch from whole rows, without empty rows and repeats of the header. Short rows are padded."""
         width = len(self.header)
+        if self.mend:
+            rows = list(map(self.mend, rows))
         for index in np.flatnonzero(np.fromiter(map(len, rows), np.intp, len(rows)) != width).tolist():
             row = rows[index]
             if surplus := "".join(row[width:]).strip():
+                self._long_rows.add(first_row + index)
+            if surplus and not self._is_aligned(row):
                 raise InputError(
                     f"{self.name}, row {first_row + index}: there are {len(row)} cells under {width} column "
                     f"names, ending in {shown(surplus)}. Put quotes around any cell that holds the separator."
@@ -88,40 +108,24 @@ class Part(ABC):
             row += [""] * (width - len(row))
         firsts = list(map(str.strip, map(itemgetter(0), rows), repeat(FILLER)))
         used = np.ones(len(rows), dtype=bool)
-        if not all(firsts) or self.header[0] in firsts:
-            nothing = {"", "".join(self.header).strip(FILLER)}
+        if not all(firsts) or self._heading[0].strip() in firsts:
+            nothing = {"", "".join(map(str.strip, self._heading)).strip(FILLER)}
             used[:] = [text.strip(FILLER) not in nothing for text in map("".join, rows)]
             rows = list(compress(rows, used))
         return first_row + np.flatnonzero(used), [list(map(itemgetter(at), rows)) for at in positions]
 
+    def _is_aligned(self, row: Sequence[str]) -> bool:
+        """Whether a long row has the usual kind of value under each name. A separator in a cell shifts them."""
+        pairs = zip(row, self._usual_kinds, strict=False)
+        return bool(self._usual_kinds) and all(
+            not usual or kind_of(cell) in {*usual, None} for cell, usual in pairs
+        )
+
+    @cached_property
+    def _usual_kinds(self) -> list[set[str]]:
+        regular = (row for row in self.sample if not any(row[len(self.header) :]))
+        return [set(filter(None, map(kind_of, cells))) for cells in zip_longest(*regular, fillvalue="")]
+
 
 def is_totals(cell: str) -> bool:
     return cell.strip(' ":').lower() in ("total", "totals", "grand total", "sum", "average", "mean")
-
-
-def find_header(rows: Sequence[Sequence[str]]) -> int | None:
-    """Which of the first rows names the columns: the one with the most different words.
-
-    A title has fewer cells than the header, and a row of data has a number in at least one.
-
-    >>> find_header([["Prices", ""], [], ["price", "result"], ["0.6", "Yes"]])
-    2
-    """
-    found, best = None, (0, False)
-    for index, row in enumerate(rows):
-        joins_next = index + 1 < len(rows) and any(rows[index + 1])
-        if (len(row), joins_next) <= best:
-            continue
-        if (words := _count_words(tuple(row)), joins_next) > best and words:
-            found, best = index, (words, joins_next)
-    return found
-
-
-@lru_cache(maxsize=64)  # the files of a folder share their header
-def _count_words(row: tuple[str, ...]) -> int:
-    cells = {cell for cell in row if cell.strip().lower() not in MISSING}
-    return sum(map(_is_word, cells)) if len(cells) > 1 else 0
-
-
-def _is_word(cell: str) -> bool:
-    return cell[:1].isalpha() or not _NUMBER_OR_DATE.fullmatch(tidy(cell[:100]))

@@ -78,7 +78,7 @@ def grouping(column: Column) -> Grouping:
             "groups are compared. Group by a coarser column.",
             option=column.option,
         )
-    order = sorted(range(len(names)), key=lambda code: _natural(names[code]))
+    order = sorted(range(len(names)), key=lambda code: natural(names[code]))
     return Grouping(np.argsort([*order, len(names)])[codes], (*(names[code] for code in order), BLANK))
 
 
@@ -93,6 +93,6 @@ def years_of(times: Times) -> Ints:
     return np.where(np.isnat(times), 0, times.astype("datetime64[Y]").astype(np.int64) + 1970).astype(np.intp)
 
 
-def _natural(name: str) -> list[tuple[int, str]]:
+def natural(name: str) -> list[tuple[int, str]]:
     pieces = re.split(r"([0-9]+)", name.casefold())
     return [(len(piece), piece) if index % 2 else (0, piece) for index, piece in enumerate(pieces)]

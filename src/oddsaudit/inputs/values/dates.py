@@ -7,9 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from oddsaudit.inputs.names import MISSING, value_key
-from oddsaudit.inputs.tables.table import Column
-from oddsaudit.inputs.values.numbers import UNREADABLE, checked, settle
+from oddsaudit.errors import InputError, Reading
+from oddsaudit.inputs.names import MISSING, shown, value_key
+from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.values.numbers import UNREADABLE, settle
 from oddsaudit.stats.arrays import Floats, Times
 
 DAY = 86_400
@@ -20,6 +21,8 @@ _MONTHS = {name[:size]: number for number, name in enumerate(_NAMES.split(), 1) 
 _AS_ZEROS = str.maketrans("123456789", "0" * 9)
 _ISO_SHAPE = re.compile(r"(?:0000-00-00(?:[T ]00:00(?::00(?:\.0{1,9})?)?)?)?")
 _DAY_OR_MONTH_FIRST = re.compile(r"\0(?!\d{4}|\0|$)")
+_SHORT_YEAR = re.compile(r"\s*\d\d[-/.]\d\d?[-/.]\d\d?(?!\d)")
+_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d+)?")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _CLOCK = re.compile(
@@ -32,9 +35,36 @@ _DATE = re.compile(
 
 
 def times(column: Column) -> Times:
-    """Dates and times as `datetime64[s]` in UTC, NaT where there is none. A time with no zone is UTC."""
-    seconds = read_seconds(column)
-    return as_times(checked(column, seconds, "is not a date. Write it like 2024-01-31 or 2024-01-31 18:30."))
+    """Dates and times as `datetime64[s]` in UTC, NaT where there is none. A time with no zone is UTC.
+
+    An audit can do without a row's date, so a few cells that are no date count as none, with a note.
+    """
+    table, seconds = column.table, read_seconds(column)
+    odd = np.isinf(seconds) & table.kept
+    if (row := table.first(odd)) is not None:
+        if odd.sum() >= np.count_nonzero(np.isfinite(seconds) & table.kept):
+            column.refuse(odd, "is not a date. Write it like 2024-01-31 or 2024-01-31 18:30.")
+        table.notes.append(
+            f"Cells of {column.name} that are not dates count as empty, in {odd.sum():,} row(s). The first is "
+            f"{shown(column.text(row))}, at {table.where(row)}."
+        )
+    return as_times(seconds)
+
+
+def span(text: str, table: Table) -> tuple[float, float] | None:
+    """The first and the last second of a typed year, month, day or moment. None if it is no date."""
+    if re.fullmatch(r"(18|19|20|21)\d\d(-0[1-9]|-1[012])?", text):
+        period = np.datetime64(text)
+        start, end = _from_times(
+            np.array([period, period + np.timedelta64(1, "M" if "-" in text else "Y")], "datetime64[s]")
+        )
+        return start, end - 1
+    order = table.date_order or table.usual_date_order
+    found = {parse_time(text, day_first) for day_first in (order != "mdy", order == "dmy")} - {UNREADABLE}
+    if len(found) > 1:
+        raise InputError(f"{shown(text)} reads two ways. Write it like 2024-01-31.", option="where")
+    start = found.pop() if found else math.nan
+    return None if math.isnan(start) else (start, start + (DAY - 1) * (":" not in text and start % DAY == 0))
 
 
 def as_times(seconds: Floats) -> Times:
@@ -50,20 +80,52 @@ def read_seconds(column: Column) -> Floats:
         return _from_times(values)[column.codes]
     if not column.is_text:
         return _from_numbers(values.astype(float))[column.codes]
-    seconds = column.each(partial(parse_time, day_first=table.date_order != "mdy"), _iso_in_utc)
-    if table.date_order or (not np.isinf(seconds).any() and (table.usual_date_order or _year_first(column))):
+    seconds = _in_order(column, table.date_order or "dmy")
+    if table.date_order or _year_first(column) or (table.usual_date_order and not np.isinf(seconds).any()):
         return seconds
-    found, unsure = settle(
-        column, seconds, column.each(partial(parse_time, day_first=False), _iso_in_utc), None
-    )
+    found, unsure = settle(column, seconds, _in_order(column, "mdy"), None)
     if table.usual_date_order == "dmy":
         return np.where(unsure, seconds, found)
-    column.refuse(
-        unsure,
-        "reads both as day first and as month first. Add --date-order dmy or --date-order mdy.",
-        "date_order",
-    )
+    orders = ["dmy", "mdy"] if (unsure & table.kept).any() else []
+    if any(_SHORT_YEAR.match(text) for text in next(column.batches())):
+        by_year = _in_order(column, "ymd")
+        signs = _signs_of_year_first(by_year, found)
+        if signs == 2:
+            return by_year
+        if signs == 1:
+            unsure = np.isfinite(found) & (by_year != found)
+            orders = [*(orders or ["dmy" if (found == seconds)[unsure].all() else "mdy"]), "ymd"]
+    if orders:
+        column.refuse(
+            unsure,
+            f"reads {'both ' * (len(orders) == 2)}as {' and as '.join(_ORDERS[order].lower() for order in orders)}. "
+            f"Add {' or '.join(f'--date-order {order}' for order in orders)}.",
+            "date_order",
+            [Reading(_ORDERS[order], {"date_order": order}) for order in orders],
+        )
     return found
+
+
+def _in_order(column: Column, order: str) -> Floats:
+    return column.each(partial(parse_time, day_first=order != "mdy", year_first=order == "ymd"), _iso_in_utc)
+
+
+def _signs_of_year_first(by_year: Floats, other: Floats) -> int:
+    """0 for none, 1 for some and 2 for no doubt, where 24-05-06 may be in 2024 or in 2006.
+
+    Days that are taken for years scatter a table over decades, and put its rows out of order.
+    """
+    if (gained := np.isinf(other).sum() - np.isinf(by_year).sum()) < 0:
+        return 0
+    known = np.isfinite(by_year) & np.isfinite(other)
+    if known.sum() < 2:
+        return 2 * bool(gained)
+    steps = [np.diff(seconds[known]) for seconds in (by_year, other)]
+    turns = [min((step < 0).sum(), (step > 0).sum()) for step in steps]
+    spans = [np.ptp(seconds[known]) for seconds in (by_year, other)]
+    if spans[0] < spans[1] / 3 and turns[0] < turns[1]:
+        return 2
+    return int(gained > 0 or spans[0] < spans[1] or 2 * turns[0] < turns[1])
 
 
 def _year_first(column: Column) -> bool:
@@ -88,7 +150,7 @@ def _from_times(moments: Times) -> Floats:
     return np.where(np.isnat(moments), np.nan, moments.astype(np.int64))
 
 
-def parse_time(cell: str, day_first: bool = True) -> float:
+def parse_time(cell: str, day_first: bool = True, year_first: bool = False) -> float:
     """Seconds since 1970 of one cell.
 
     >>> parse_time("02/01/70"), parse_time("Jan 2, 1970 1:00 am"), parse_time("1970-01-02T01:00+01:00")
@@ -106,18 +168,18 @@ def parse_time(cell: str, day_first: bool = True) -> float:
     try:
         if _NUMBER.fullmatch(text):
             return float(_from_numbers(np.array([float(text.replace(",", "."))]))[0])
-        return _written(_WEEKDAY.sub("", text), day_first) if len(text) < 80 else UNREADABLE
+        return _written(_WEEKDAY.sub("", text), day_first, year_first) if len(text) < 80 else UNREADABLE
     except ValueError, KeyError, OverflowError:
         return UNREADABLE
 
 
-def _written(text: str, day_first: bool) -> float:
+def _written(text: str, day_first: bool, year_first: bool) -> float:
     clock = _CLOCK.search(text)
     date = _DATE.fullmatch(text[: clock.start()] if clock else text)
     if not date:
         return UNREADABLE
     first, second, third = date.groups()
-    if first.isdigit() and len(first) == 4:
+    if first.isdigit() and (len(first) == 4 or (year_first and len(third) <= 2)):
         year, month, day = first, second, third
     elif first.isalpha() or not (day_first or second.isalpha()):
         month, day, year = first, second, third

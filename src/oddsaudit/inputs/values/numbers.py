@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from oddsaudit.errors import Reading
 from oddsaudit.inputs.names import MISSING, value_key
 from oddsaudit.inputs.tables.cells import Cells
 from oddsaudit.inputs.tables.table import Column, choice
@@ -20,7 +21,7 @@ UNITS = ("probability", "percent")
 _CURRENCY = r"[$€£¥]|usdc?|eur|gbp|aud"
 _DECORATED = re.compile(rf"([+-]?) ?(?:{_CURRENCY})? ?([+-]?)([\d.,' ]+(?:e[+-]?\d+)?) ?(?:{_CURRENCY})?")
 _PLAIN = re.compile(r"[0-9.eE+ -]*")
-_HUNDREDTHS = ("%", "¢", "c")
+HUNDREDTHS = ("%", "¢", "c")
 _DIGITS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}([{other}' ])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}]\d*)?(?:e[+-]?\d+)?"
@@ -36,7 +37,7 @@ def numbers(column: Column) -> Floats:
 
 def probabilities(column: Column, unit: str | None = None) -> Floats:
     """Probabilities from 0.65, "0,65", "65%", "65¢" or "$0.65", or with `unit="percent"` from a bare 65."""
-    found = read_numbers(column, suffixes=_HUNDREDTHS)
+    found = read_numbers(column, suffixes=HUNDREDTHS)
     found = checked(column, found, "is not a probability. Correct it, or leave the cell empty.")
     hundredths = marked(column, "%¢cC\uff05")
     if choice(unit, UNITS, "unit") == "percent":
@@ -83,7 +84,10 @@ def read_numbers(column: Column, suffixes: tuple[str, ...] = ()) -> Floats:
     comma = column.each(partial(parse_number, mark=",", suffixes=suffixes))
     found, unsure = settle(column, point, comma, None if table.decimal is None else table.decimal == "point")
     column.refuse(
-        unsure, "reads two ways. Name the decimal mark: --decimal point or --decimal comma.", "decimal"
+        unsure,
+        "reads two ways. Name the decimal mark: --decimal point or --decimal comma.",
+        "decimal",
+        [Reading(f"A decimal {mark}", {"decimal": mark}) for mark in ("point", "comma")],
     )
     return found
 

@@ -7,12 +7,14 @@ from itertools import takewhile
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.names import MISSING, listed, name_key, value_key
+from oddsaudit.inputs.names import MISSING, listed, name_key, shown, value_key
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.stats.arrays import Bools, Ints
 
 YES, NO = 0, 1
+NOTHING = "none"
+"""As the value of `void`: no other result is void."""
 NO_RESULT, VOID, _UNKNOWN = -1, -2, -3
 
 _YES = ("yes", "y", "true", "t", "1", "won", "win", "winner", "w")
@@ -102,8 +104,43 @@ def by_team(column: Column, teams: Sequence[Column], outcomes: int) -> Ints:
     return found
 
 
+def by_side(result: Column, side: Column) -> Ints:
+    """`YES` where the result is the side that was priced. Yes and 1, or H and home, are one side.
+
+    >>> from oddsaudit.inputs.tables.open_table import open_table
+    >>> table = open_table({"pick": ["Yes", "No", "Leeds", "Leeds"], "result": [0, 0, "leeds", "void"]})
+    >>> by_side(table.column("result"), table.column("pick")).tolist()
+    [1, 0, 0, -2]
+    """
+    unsettled, codes = _look_up(result, {}), dict[str, int]()
+    side.table.drop(_look_up(side, {}) == NO_RESULT, "no side")
+    words = {_key(cell) for column in (result, side) for cell in column.compact().texts()} - _UNSETTLED.keys()
+    of_match = {word: place[0] for place in SIDES for word in place}
+    same = (
+        of_match
+        if words <= of_match.keys()
+        else {word: _YES[0] if word in _YES else _NO[0] for word in _WORDS}
+    )
+    won, priced = (
+        column.each(lambda cell: codes.setdefault(same.get(_key(cell), _key(cell)), len(codes)))
+        for column in (result, side)
+    )
+    settled = (unsettled == _UNKNOWN) & result.table.kept
+    answers = [code for word, code in codes.items() if word in _WORDS]
+    if np.isin(won[settled], answers).all() and not np.isin(priced[settled], answers).any():
+        side.refuse(
+            settled,
+            f"is not written as the results in {shown(result.name)} are. If they say whether this side "
+            "won, leave --side out.",
+        )
+    return np.where(unsettled == _UNKNOWN, np.where(won == priced, YES, NO), unsettled)
+
+
 def by_scores(first: Column, second: Column, outcomes: int) -> Ints:
     """First, second, or with three outcomes first, draw, second. With two, a tie is `VOID`."""
+    if void := _named_void(first.table):
+        for column in (first, second):
+            column.table.drop(column.each(lambda cell: _key(cell) in void) > 0, "void")
     lead = numbers(first) - numbers(second)
     return np.select(
         [lead > 0, lead < 0, lead == 0], [0, outcomes - 1, 1 if outcomes == 3 else VOID], NO_RESULT
@@ -163,6 +200,10 @@ def _key(cell: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", value_key(cell)).removesuffix(".").replace("_", " ")
 
 
+def _named_void(table: Table) -> dict[str, int]:
+    return {_key(value): VOID for value in table.void if _key(value) != NOTHING}
+
+
 def _look_up(column: Column, meanings: Mapping[str, int]) -> Ints:
-    known = _UNSETTLED | dict(meanings)
+    known = _UNSETTLED | dict(meanings) | _named_void(column.table)
     return column.each(lambda cell: known.get(_key(cell), _UNKNOWN)).astype(np.intp)
