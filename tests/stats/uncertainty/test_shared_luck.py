@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck, day_numbers, gaffke
+
+
+@pytest.mark.parametrize(("count", "mean", "unseen"), [(30, 3, 30), (12, 0.8, 1), (200, 0.2, 4)])
+def test_the_saddlepoint_gives_the_tail_of_the_dirichlet_weights(count, mean, unseen):
+    rng = np.random.default_rng(0)
+    totals = rng.normal(mean, 1, count)
+    drawn = rng.standard_exponential((40_000, count + 1)) @ np.append(totals, -unseen)
+    assert gaffke(totals, unseen) == pytest.approx(np.mean(drawn <= 0), rel=0.2)
+
+
+def test_equal_totals_have_the_chance_that_no_crash_was_seen():
+    assert gaffke(np.full(100, 3.0), 97) == pytest.approx(0.97**100, rel=0.05)
+
+
+def test_without_clusters_or_days_nothing_is_raised():
+    assert SharedLuck().pvalue(np.ones(5), np.ones(5)) == 0
+
+
+def test_one_day_is_one_observation_and_many_are_many():
+    gain = np.where(np.random.default_rng(0).random(2000) < 0.6, 1.0, -1.0)
+    one, many = (SharedLuck(day=np.arange(2000) % days) for days in (1, 50))
+    assert (one.few_days, many.few_days) == (True, False)
+    assert one.pvalue(gain, np.ones(2000)) > 0.4
+    assert many.pvalue(gain, np.ones(2000)) < 1e-6
+
+
+def test_a_shock_that_lasts_a_week_is_counted_once():
+    rng, day = np.random.default_rng(0), np.arange(2100) // 10
+    samples = (rng.normal(0, 1, 30)[day // 7] + rng.normal(0, 1, 2100) for _ in range(300))
+    assert np.mean([SharedLuck(day=day).pvalue(gain, np.ones(2100)) <= 0.05 for gain in samples]) <= 0.06
+
+
+def test_a_crowded_day_does_not_drown_the_others():
+    gain, day = np.random.default_rng(0).normal(0.2, 1, 4000), np.maximum(np.arange(4000) // 20 - 100, 0)
+    assert SharedLuck(day=day).pvalue(gain, np.ones(4000)) < 1e-4
+
+
+def test_days_of_nothing_but_longshots_may_crash_whole():
+    gain, worst, day = np.full(3000, 0.03), np.full(3000, 0.97), np.arange(3000) // 100
+    assert SharedLuck(day=day).pvalue(gain, worst) < 0.01
+    assert SharedLuck(day=day, lopsided=np.ones(3000, dtype=bool)).pvalue(gain, worst) > 0.3
+
+
+def test_a_row_without_a_date_is_a_day_of_its_own():
+    day = day_numbers(
+        np.array(["2024-01-03T23:00", "NaT", "2024-01-01", "NaT", "2024-01-03"], "datetime64[s]")
+    )
+    assert day.tolist() == [2, -1, 0, -1, 2]
+    assert SharedLuck(day=day).days == 4
