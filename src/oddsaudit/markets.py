@@ -2,19 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import Fields, pick
+from oddsaudit.stats.uncertainty.clusters import Clusters
 
 YES_NO = ("Yes", "No")
 CLOSE = "_close"
 
-_PER_EVENT = ("standalone", "cluster", "time", "closed", "scheduled", "fee_rate", "fee_exponent")
+_PER_EVENT = (
+    *("standalone", "cluster", "weight", "importance", "repeats"),
+    *("time", "closed", "scheduled", "fee_rate", "fee_exponent"),
+)
 """The optional arrays of `Markets` that have one element for each event."""
 
 
@@ -46,7 +52,13 @@ class Source:
 
     def take(self, events: Ints, outcomes: Ints) -> Source:
         """The chosen events, whose outcomes have these flat positions."""
-        return replace(self, p=self.p[outcomes], quoted=self.quoted[outcomes], age=pick(self.age, events))
+        p = self.p[outcomes]
+        return replace(
+            self,
+            p=p,
+            quoted=p if self.quoted is self.p else self.quoted[outcomes],
+            age=pick(self.age, events),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +143,12 @@ class Markets:
     """Events with the same code, from 0, may depend on each other in any way."""
     cluster_given: bool = False
     """The user named the clusters; they were not inferred."""
+    weight: Floats | None = None
+    """The share of a stake on the event that was settled, above 0."""
+    importance: Floats | None = None
+    """The user's weight for the event, such as its volume, above 0."""
+    repeats: Floats | None = None
+    """How many equal events the row stands for. Only a condensed sample has it."""
     groups: Mapping[str, Grouping] = field(default_factory=dict)
     grouped_by: tuple[str, ...] = ()
     """The groupings that the user asked for, in their order."""
@@ -161,7 +179,7 @@ class Markets:
         outcomes = sizes.sum()
         if any(len(flat) != outcomes for source in self.sources for flat in (source.p, source.quoted)):
             raise InputError("Each source needs one probability for each outcome.")
-        per_event = [(name, getattr(self, name)) for name in _PER_EVENT]
+        per_event = list(self.per_event.items())
         per_event += [(f"The grouping {name}", group.codes) for name, group in self.groups.items()]
         per_event += [(f"The age of {source.name}", source.age) for source in self.sources]
         for name, values in per_event:
@@ -181,6 +199,8 @@ class Markets:
                 raise InputError(f"{source.name} must price all of an event's outcomes or none.")
             if (source.p < 0).any() or (source.quoted < 0).any() or (abs(total - 1) > 1e-6).any():
                 raise InputError(f"The probabilities of {source.name} must be from 0 to 1, and sum to 1.")
+        if any(each is not None and not (each > 0).all() for each in (self.weight, self.importance)):
+            raise InputError("Each weight must be above 0.")
         for name, group in self.groups.items():
             if group.codes.min() < 0 or group.codes.max() >= len(group.names):
                 raise InputError(f"Each event needs a name in the grouping {name}.")
@@ -192,6 +212,18 @@ class Markets:
         if self.labels is None:
             return "runners"
         return "yes_no" if self.labels == YES_NO else "labelled"
+
+    @property
+    def per_event(self) -> dict[str, NDArray[Any] | None]:
+        return {name: getattr(self, name) for name in _PER_EVENT}
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        """What each row counts for, and which depend on each other."""
+        weights = [each for each in (self.weight, self.importance) if each is not None]
+        return Clusters.of(
+            len(self), self.cluster, np.prod(weights, axis=0) if weights else None, self.repeats
+        )
 
     def __len__(self) -> int:
         return len(self.fields)
@@ -215,7 +247,7 @@ class Markets:
     def take(self, events: Ints) -> Markets:
         """The chosen events, without price paths or snapshots."""
         fields, outcomes = self.fields.take(events)
-        per_event: dict[str, Any] = {name: pick(getattr(self, name), events) for name in _PER_EVENT}
+        per_event: dict[str, Any] = {name: pick(values, events) for name, values in self.per_event.items()}
         return replace(
             self,
             fields=fields,

@@ -128,6 +128,27 @@ def adjust(findings: Iterable[Finding]) -> Rows[Finding]:
     return Rows(sorted(adjusted, key=_rank))
 
 
+def sets_verdict(finding: Finding) -> bool:
+    return finding.significant and finding.verdict_test is not None
+
+
+def borne_out(findings: Rows[Finding], others: Iterable[Finding], caveat: str) -> Rows[Finding]:
+    """Adjusted findings, of which a source's set the verdict only if `others` find it inefficient too."""
+    ours, theirs = ({each.source for each in found if sets_verdict(each)} for found in (findings, others))
+    doubted = ours - theirs
+    marked = (
+        replace(each, verdict_test=None, caveat=each.caveat or caveat)
+        if each.significant and each.source in doubted
+        else each
+        for each in findings
+    )
+    return Rows(sorted(marked, key=_rank))
+
+
 def _rank(finding: Finding) -> tuple[bool, bool, bool, float]:
-    decisive = finding.significant and finding.verdict_test is not None
-    return not decisive, not finding.significant, finding.caveat is not None, finding.adjusted_pvalue
+    return (
+        not sets_verdict(finding),
+        not finding.significant,
+        finding.caveat is not None,
+        finding.adjusted_pvalue,
+    )

@@ -1,7 +1,7 @@
 """Every analysis that the data allow, joined under one verdict."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -12,7 +12,7 @@ from oddsaudit.analyses.accuracy.bands import BandTable
 from oddsaudit.analyses.accuracy.bias import bias_findings, one_margin_finding
 from oddsaudit.analyses.accuracy.longshots import band_findings, tail_table
 from oddsaudit.analyses.accuracy.summary import SourceResult, describe
-from oddsaudit.analyses.findings import Finding, adjust
+from oddsaudit.analyses.findings import Finding, adjust, borne_out, sets_verdict
 from oddsaudit.analyses.groups.gaps import Groups, by_group
 from oddsaudit.analyses.groups.trends import Trend, trends
 from oddsaudit.analyses.money.backtest import Backtest, backtests
@@ -21,12 +21,18 @@ from oddsaudit.analyses.movement.learning import Learning, learning
 from oddsaudit.analyses.movement.revisions import Revisions, revisions
 from oddsaudit.analyses.rivals.comparisons import Comparison, compare
 from oddsaudit.analyses.rivals.information import Encompassing, information
+from oddsaudit.analyses.samples.condensed import condensed
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.verdict import Verdict, verdict
 from oddsaudit.markets import Markets, Provenance
 from oddsaudit.parallel import run_all
 from oddsaudit.records import Record, Rows
+
+_ONLY_WEIGHTED = (
+    "This shows only with the weights. A weight such as final volume grows with an upset, so it can make "
+    "right prices look wrong."
+)
 
 
 @dataclass(frozen=True)
@@ -72,8 +78,10 @@ class Evidence:
         views = _views(markets)
         # Snapshots are other events than the markets, so nothing is compared with them.
         self.views = views + (_views(markets.snapshots) if markets.snapshots else [])
+        self.condensed = [condensed(view, settings.bins) for view in self.views]
+        """What the analyses of one source run on."""
         jobs: list[Callable[[], tuple[Any, list[Finding]]]] = [
-            *(partial(_single_source, view, settings) for view in self.views),
+            *(partial(_single_source, view, settings) for view in self.condensed),
             partial(compare, views),
             partial(information, views),
             partial(backtests, views, settings),
@@ -87,6 +95,10 @@ class Evidence:
         self.comparisons, self.information, self.backtests, *rest = results[len(self.views) :]
         self.groups, self.learning, self.trends, self.revisions = rest
         self.findings = adjust(chain.from_iterable(found))
+        if markets.importance is not None and any(map(sets_verdict, self.findings)):
+            snapshots = markets.snapshots and replace(markets.snapshots, importance=None)
+            unweighted = Evidence(replace(markets, importance=None, snapshots=snapshots), settings)
+            self.findings = borne_out(self.findings, unweighted.findings, _ONLY_WEIGHTED)
 
 
 def _views(markets: Markets) -> list[View]:
@@ -108,7 +120,7 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
     seeds = rng.integers(2**62, size=len(evidence.views), dtype=np.int64)  # so that their order cannot matter
     jobs = [
         partial(describe, view, tails, evidence.findings, settings, np.random.default_rng(seed))
-        for view, tails, seed in zip(evidence.views, evidence.tails, seeds, strict=True)
+        for view, tails, seed in zip(evidence.condensed, evidence.tails, seeds, strict=True)
     ]
     sources = {each.name: each for each in run_all("Scoring and replaying", jobs, size=_size(markets))}
     return Study(

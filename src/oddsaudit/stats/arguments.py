@@ -1,5 +1,6 @@
 """The door of the array functions: users' values become clean arrays, or an error that names the row."""
 
+import math
 from collections.abc import Collection, Iterator
 from numbers import Integral
 from typing import Any
@@ -65,9 +66,41 @@ def forecasts(p: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
 def forecast_blocks(p: ArrayLike, y: ArrayLike) -> Iterator[tuple[Floats, Ints]]:
     """`forecasts`, a block at a time, so that checking and scoring read the memory only once."""
     forecast, outcome = _paired(p, y)
-    rows = max(8, BLOCK // forecast[0].size // 8 * 8)
-    for first in range(0, len(forecast), rows):
-        yield _checked(forecast[first : first + rows], outcome[first : first + rows], first)
+    for rows in blocks(forecast):
+        yield _checked(forecast[rows], outcome[rows], rows.start)
+
+
+def blocks(values: NDArray[Any]) -> Iterator[slice]:
+    """Runs of rows that stay in the processor's cache."""
+    rows = max(8, 2 * BLOCK // math.prod(values.shape[1:]) // 8 * 8)
+    return (slice(first, first + rows) for first in range(0, len(values), rows))
+
+
+def weights(values: ArrayLike, rows: int) -> Floats:
+    """(n,) weights, scaled so that the largest is 1."""
+    weight = floats(values, "sample_weight")
+    if weight.shape != (rows,):
+        message = (
+            f"sample_weight has shape {weight.shape}. Give one weight for each of the {rows:,} rows of p."
+        )
+        raise InputError(message, option="sample_weight")
+    require((weight >= 0) & (weight < np.inf), weight, "sample_weight", "A weight is finite, and 0 or more.")
+    if not weight.any():
+        raise InputError("sample_weight is 0 in every row.", option="sample_weight")
+    scaled: Floats = weight / weight.max()
+    return scaled
+
+
+def weighted_forecasts(
+    p: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+) -> tuple[Floats, Ints, Floats | None]:
+    """`forecasts` and their weights, without the rows that weigh nothing."""
+    forecast, outcome = forecasts(p, y)
+    if sample_weight is None:
+        return forecast, outcome, None
+    weight = weights(sample_weight, len(outcome))
+    rows = slice(None) if weight.all() else weight > 0
+    return forecast[rows], outcome[rows], weight[rows]
 
 
 def as_rows(p: Floats) -> Floats:
@@ -163,7 +196,8 @@ def _check_probabilities(p: Floats, name: str, first_row: int = 0) -> None:
 
 def _outcomes(y: NDArray[Any], p: Floats, first_row: int = 0) -> Ints:
     last = 1 if p.ndim == 1 else p.shape[1] - 1
-    if not (y.min() >= 0 and y.max() <= last and (y.dtype.kind != "f" or (np.rint(y) == y).all())):
+    low, high = np.minmax(y)
+    if not (low >= 0 and high <= last and (y.dtype.kind != "f" or (np.rint(y) == y).all())):
         remedy = "An outcome is 0 or 1." if p.ndim == 1 else f"An outcome is a column of p, from 0 to {last}."
         require(np.isin(y, np.arange(last + 1)), y, "y", remedy, first_row)
     return y.astype(np.intp, copy=False)

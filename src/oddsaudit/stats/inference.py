@@ -5,12 +5,12 @@ log price. The prices give its exact distribution, so nothing rests on the upset
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.price_limits import ROUNDED_ZERO
 from oddsaudit.stats.uncertainty.clusters import Clusters
@@ -56,13 +56,27 @@ class Moments:
 
     @cached_property
     def design_effect(self) -> float:
-        residuals = self.observed - self.expected
-        return self.clusters.design_effect(np.where(np.isfinite(residuals), residuals, 0.0), self.variance)
+        residuals = self.clusters.weigh(self.observed - self.expected)
+        finite = np.where(np.isfinite(residuals), residuals, 0.0)
+        return self.clusters.design_effect(finite, self.clusters.weigh(self.variance, 2))
+
+    @cached_property
+    def total_variance(self) -> float:
+        """Of the weighted sum, if the events are independent."""
+        return self.clusters.sum(self.clusters.weigh(self.variance, 2))
+
+    @property
+    def jumps(self) -> tuple[float, float] | None:
+        """The typical size of a downward and of an upward surprise in that sum."""
+        if not self.total_variance:
+            return None
+        fall, rise = (self.clusters.sum(self.clusters.weigh(part, 3)) for part in (self.fall, self.rise))
+        return fall / self.total_variance, rise / self.total_variance
 
     @property
     def null_sd(self) -> float:
         """The standard deviation of the mean, if the prices are right."""
-        return math.sqrt(self.variance.sum() * self.design_effect) / len(self.observed)
+        return math.sqrt(self.total_variance * self.design_effect) / self.clusters.size
 
     def mean(self) -> Mean:
         """The mean value, over events like these."""
@@ -73,14 +87,15 @@ class Moments:
         return self._interval(self.observed - self.expected)
 
     def _interval(self, values: Floats) -> Mean:
-        variance = float(self.variance.sum())
-        jumps = (float(self.fall.sum()) / variance, float(self.rise.sum()) / variance) if variance else None
-        return mean_interval(values, self.clusters, jumps=jumps, design_effect=self.design_effect)
+        return mean_interval(values, self.clusters, jumps=self.jumps, design_effect=self.design_effect)
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Flat probabilities and the winners. `values` arguments are flat too: the value if that outcome wins."""
+    """Flat probabilities and the winners. `values` arguments are flat too: the value if that outcome wins.
+
+    Sums and means over events take the weights and repeats of `clusters`.
+    """
 
     fields: Fields
     p: Floats
@@ -108,6 +123,20 @@ class Sample:
         """Finite everywhere; an outcome that cannot win gets 0, and no weight."""
         return np.log(np.where(self.possible > 0, self.possible, 1.0))
 
+    def counted(self, values: Floats | Bools) -> Floats:
+        """Flat values times their rows' mass, so that a plain sum of them is the weighted one."""
+        mass = self.clusters.mass
+        return values.astype(float, copy=False) if mass is None else values * self.fields.spread(mass)
+
+    def weighed(self, values: Floats) -> Floats:
+        """Flat values times their events' weights."""
+        weight = self.clusters.weight
+        return values if weight is None else values * self.fields.spread(weight)
+
+    def excess(self, values: Floats, p: Floats) -> float:
+        """The sum of the winners' values, less what the flat probabilities `p` expect."""
+        return self.clusters.total(values[self.winners]) - float(p @ self.counted(values))
+
     def moments(self, values: Floats) -> Moments:
         """Infinite values may stand at outcomes priced at 0."""
         fields, finite = self.fields, values if self.p.all() else np.where(self.p > 0, values, 0.0)
@@ -127,26 +156,28 @@ class Sample:
     def null_variance(self, values: Floats) -> float:
         """Of the sum of the winners' values, with the design effect."""
         gaps = self.centred(values)
-        return float((self.possible * gaps) @ gaps) * self.clusters.design_effect(gaps[self.winners])
+        squares = float(self.counted(self.possible * gaps) @ self.weighed(gaps))
+        return squares * self.clusters.design_effect(self.clusters.weigh(gaps[self.winners]))
 
-    def test(self, values: Floats, *, continuity: float = 0.5) -> Test:
+    def test(self, values: Floats, *, slack: float = 0.0, continuity: float = 0.5) -> Test:
         """Is the sum of the winners' finite values what the prices expect?
 
         The tail is a saddlepoint approximation to the exact one, so it holds for a handful of longshots.
-        Clusters count as `design_effect` copies of a sample that many times smaller.
+        Clusters count as `design_effect` copies of a sample that many times smaller. An excess of up to
+        `slack` counts as none.
         """
-        gaps = np.where(self.possible > 0, self.centred(values), 0.0)
+        gaps = self.weighed(np.where(self.possible > 0, self.centred(values), 0.0))
         residuals = gaps[self.winners]
         variances = self.fields.sum(self.possible * gaps * gaps)
-        excess, variance = float(residuals.sum()), float(variances.sum())
+        excess, variance = self.clusters.sum(residuals), self.clusters.sum(variances)
         if variance < 1e-20:
             return Test(0.0, 0.0, 1.0, 1.0, 0.0)
         effect = self.clusters.design_effect(residuals, variances)
         null_sd = math.sqrt(variance * effect)
         ranges = self.fields.reduce(np.maximum, gaps) - self.fields.reduce(np.minimum, gaps)
-        jump = float(ranges @ variances) / variance
+        jump = self.clusters.dot(ranges, variances) / variance
         # The sum moves in jumps, so its tail starts half a jump early.
-        target = math.copysign(max(abs(excess) - jump * effect * continuity, 0.0), excess)
+        target = math.copysign(max(abs(excess) - slack - jump * effect * continuity, 0.0), excess)
         if target == 0 or jump * effect / null_sd * max(abs(target) / null_sd, 2) < 0.04:
             return Test(excess, null_sd, effect, two_sided(target / null_sd), target / variance)
         tilt, (cumulant, _, curvature) = self._solve(gaps, target, variance, jump)
@@ -157,7 +188,7 @@ class Sample:
 
     def fitted(self, values: Floats) -> tuple[Floats, float]:
         """The tilted probabilities that expect the observed sum, or all but reach it, and their tilt."""
-        tilt = self.test(values, continuity=1e-4).tilt
+        tilt = replace(self, clusters=self.clusters.as_repeats).test(values, continuity=1e-4).tilt
         return self.tilted(values, tilt)[0], tilt
 
     def tilted(self, values: Floats, tilt: float) -> tuple[Floats, float]:
@@ -166,13 +197,15 @@ class Sample:
         peaks = self.fields.reduce(np.maximum, exponents)
         weights = self.possible * np.exp(exponents - self.fields.spread(peaks))
         totals = self.fields.sum(weights)
-        return weights / self.fields.spread(totals), float((np.log(totals) + peaks).sum())
+        return weights / self.fields.spread(totals), self.clusters.sum(np.log(totals) + peaks)
 
     def cumulants(self, values: Floats, tilt: float) -> tuple[float, float, float]:
-        """The sum's cumulant generating function at `tilt`, and its first two derivatives."""
+        """The cumulant generating function at `tilt` of the sum of weighed values, and two derivatives."""
         p, cumulant = self.tilted(values, tilt)
-        means = self.fields.sum(p * values)
-        return cumulant, float(means.sum()), max(float((p * values) @ values - means @ means), 1e-300)
+        p *= values
+        means, squares = self.fields.sum(p), self.fields.sum(p * values)
+        curvature = self.clusters.sum(squares) - self.clusters.dot(means, means)
+        return cumulant, self.clusters.sum(means), max(curvature, 1e-300)
 
     def _solve(
         self, gaps: Floats, target: float, variance: float, jump: float

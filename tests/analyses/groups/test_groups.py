@@ -88,7 +88,7 @@ def test_a_groups_scores_are_those_of_its_events_alone(make):
     groups, _ = run(by_group, markets)
     (alone,) = views(markets.take(np.arange(1, len(markets), 3)))
     for name, score in groups.scores["kind"]["1"]["price"].scores.items():
-        assert vars(score) == pytest.approx(vars(Score.of(alone.moments(name), alone.worst(name))))
+        assert vars(score) == pytest.approx(vars(Score.of(alone, name)))
 
 
 def test_a_gap_in_favourites_is_sharpness_and_no_finding():

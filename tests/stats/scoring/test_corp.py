@@ -67,7 +67,9 @@ def test_runners_are_pooled_so_a_winner_listed_first_gives_nothing_away(sizes, s
     p = np.concatenate([rng.dirichlet(np.ones(size)) for size in fields.sizes])
     pooled = recalibrated(p, fields.won(winner), getattr(oa, score))
     expected = pooled / pooled[0] * event_scores(p, fields, winner, score).mean()
-    assert astuple(decompose_fields(p, fields, winner, score, labelled=False)) == pytest.approx(expected)
+    assert astuple(decompose_fields(p, fields, winner, [score], labelled=False)[score]) == pytest.approx(
+        expected
+    )
 
 
 def test_a_certainty_that_failed_and_a_single_class():

@@ -65,10 +65,15 @@ class Returns:
 
     def without_largest_win(self) -> Floats:
         claims = self.claims
-        paid, largest = np.flatnonzero(claims.won != self.against), np.zeros(claims.bands)
-        np.maximum.at(largest, claims.band[paid], self.payouts[paid])
-        rest = np.bincount(claims.band[paid], self.payouts[paid], claims.bands) - largest
-        stakes = claims.count - (largest > 0)
+        payouts, stake = (
+            self.payouts * (claims.won != self.against),
+            claims.rows.weigh(np.ones(len(claims.p))),
+        )
+        largest, its_stake = np.zeros((2, claims.bands))
+        np.maximum.at(largest, claims.band, payouts * stake)
+        at = np.flatnonzero((payouts > 0) & (payouts * stake == largest[claims.band]))
+        its_stake[claims.band[at]] = stake[at]
+        rest, stakes = claims.total(payouts) - largest, claims.mass - its_stake
         returns: Floats = rest / np.where(stakes > 0, stakes, np.nan) - 1
         return returns
 
@@ -133,7 +138,9 @@ class BandTable:
             mean_price=price,
             frequency=frequency,
             gap=self._wins.rate(band).scaled(1, -price) if n else UNDEFINED,
-            reliability=n / len(self.claims.p) * (frequency - price) ** 2 if n else 0.0,
+            reliability=float(self.claims.mass[band] / self.claims.mass.sum()) * (frequency - price) ** 2
+            if n
+            else 0.0,
             return_=self.gross[0].estimate(band),
             return_no=self.gross[1].estimate(band),
             return_without_largest_win=trimmed,

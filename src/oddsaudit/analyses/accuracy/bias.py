@@ -44,7 +44,7 @@ def _test(view: View, values: Floats) -> tuple[float, float] | None:
     test = sample.test(balanced)
     if not test.null_sd:
         return None
-    if balanced is not values and test.excess * sample.centred(values)[sample.winners].sum() <= 0:
+    if balanced is not values and test.excess * sample.excess(values, sample.possible) <= 0:
         return 1.0, 1.0  # the finding would state a gap that points the other way
     return test.pvalue, view.robust_pvalue(balanced, test)
 
@@ -94,15 +94,15 @@ def _tilt(view: View) -> Tilt:
     chances, tilt = sample.fitted(sample.log_p)
     outsiders = (sample.centred(sample.log_p) < 0) & (sample.possible > 0)
     cheap = outsiders & (sample.possible < _LONGSHOT)
-    chosen = cheap if cheap.any() else outsiders
+    chosen = sample.counted(cheap if cheap.any() else outsiders)
     fitted = float(chances @ chosen)
-    count, priced, cost = int(chosen.sum()), float(sample.p @ chosen), float(view.source.quoted @ chosen)
+    count, priced, cost = float(chosen.sum()), float(sample.p @ chosen), float(view.source.quoted @ chosen)
     below = _LONGSHOT if cheap.any() else None
     return Tilt(tilt > 0, below, priced / count, fitted / count, fitted / cost - 1 if cost else None)
 
 
 def _outcome_gap(view: View, label: str) -> OutcomeGap:
-    values = indicator(view, label)
+    values = view.sample.counted(indicator(view, label))
     n, wins = float(values.sum()), float(values[view.sample.winners].sum())
     priced, cost = float(view.source.p @ values), float(view.source.quoted @ values)
     return OutcomeGap(label, priced / n, wins / n, wins / cost - 1 if cost else None)
@@ -114,9 +114,12 @@ def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Findin
     sums = []
     for label in labels:
         gaps = sample.centred(_values(view, label))
-        sums.append((gaps[sample.winners], sample.fields.sum(sample.possible * gaps * gaps)))
+        counted = sample.counted(gaps)
+        sums.append(
+            (counted[sample.winners], sample.fields.sum(sample.possible * counted * sample.weighed(gaps)))
+        )
     for column, grouping in columns.items() if labels else ():
-        counts = np.bincount(grouping.codes)
+        counts = np.bincount(grouping.codes, sample.clusters.repeats)
         if np.count_nonzero(counts) < 2:
             continue
         excess, variance = np.array(

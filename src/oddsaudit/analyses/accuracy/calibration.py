@@ -15,6 +15,7 @@ from oddsaudit.stats.calibration.logistic import fit_logit
 from oddsaudit.stats.scoring.corp import Decomposition, decompose_fields
 from oddsaudit.stats.scoring.murphy import Murphy, murphy_fields
 
+_DECOMPOSABLE = ("brier", "rps"), ("brier", "rps", "log_loss")  # with more outcomes than two, and with two
 _DECILES = np.arange(11) / 10
 
 
@@ -53,33 +54,37 @@ def calibration(
 ) -> Calibration:
     view = offers.view
     markets, sample, labels = view.markets, view.sample, view.markets.labels or ()
-    data, labelled = (sample.p, markets.fields, markets.winner), bool(labels)
+    whole, labelled = view.whole.sample, bool(labels)
+    data, mass = (whole.p, whole.fields, whole.winner), whole.clusters.mass
     slope, intercepts = _logistic(view)
     spiegelhalter = sample.test(view.possible_scores("brier"))
     effect, coupling = _dependence(offers)
-    decomposable = {"brier", "rps"} | ({"log_loss"} if markets.fields.width == 2 else set())
+    decomposable = [name for name in view.score_names if name in _DECOMPOSABLE[markets.fields.width == 2]]
     return Calibration(
         bias={label: _bias(view, indicator(view, label)) for label in tested_labels(view)},
         slope=slope,
         intercepts=intercepts,
         spiegelhalter_z=spiegelhalter.statistic,
         spiegelhalter_pvalue=spiegelhalter.pvalue,
-        murphy=murphy_fields(*data, edges, labelled=labelled),
+        murphy=murphy_fields(*data, edges, labelled=labelled, mass=mass),
         band_reliability=_band_reliability(offers.banded(edges), coupling, n_resamples, rng),
-        corp={
-            score: decompose_fields(*data, score, labelled=labelled)
-            for score in view.score_names
-            if score in decomposable
-        },
+        corp=decompose_fields(*data, decomposable, labelled=labelled, mass=mass),
         curve=reliability_curve(
-            offers.p, offers.won, design_effect=effect, coupling=coupling, n_resamples=n_resamples, rng=rng
+            offers.p,
+            offers.won,
+            offers.rows,
+            design_effect=effect,
+            coupling=coupling,
+            n_resamples=n_resamples,
+            rng=rng,
         ),
         design_effect=effect,
     )
 
 
 def _bias(view: View, marks: Floats) -> Estimate:
-    return view.sample.moments(marks * (len(view.markets) / marks.sum())).excess().estimate
+    sample = view.sample
+    return sample.moments(marks * (sample.clusters.size / sample.counted(marks).sum())).excess().estimate
 
 
 def _logistic(view: View) -> tuple[Estimate, dict[str, Estimate]]:
@@ -95,7 +100,7 @@ def _dependence(offers: ShownOutcomes) -> tuple[float, float]:
     if offers.view.sample.clusters.codes is None and offers.view.markets.labels:
         return 1.0, 1.0
     claims, residuals = offers.banded(_DECILES), offers.won - offers.p
-    return float(np.average(claims.design_effects(residuals), weights=claims.count)), claims.coupling(
+    return float(np.average(claims.design_effects(residuals), weights=claims.mass)), claims.coupling(
         residuals
     )
 
@@ -104,7 +109,7 @@ def _band_reliability(
     claims: BandedClaims, coupling: float, n_resamples: int, rng: np.random.Generator
 ) -> NullRange:
     filled, wins = claims.count > 0, claims.wins()
-    shares, prices = claims.count[filled] / len(claims.p), claims.mean(claims.p)[filled]
+    shares, prices = claims.mass[filled] / claims.mass.sum(), claims.mean(claims.p)[filled]
     trials, scale = np.maximum(wins.trials[filled].round(), 1), wins.scale[filled]
     draws = rng.binomial(trials.astype(np.intp), np.minimum(prices / scale, 1), (n_resamples, len(trials)))
     null = sorted_null((draws / trials * scale - prices) ** 2 @ shares, coupling)

@@ -65,10 +65,15 @@ def tail_table(view: View, settings: Settings) -> BandTable:
 
 def longshots(view: View, table: BandTable, settings: Settings) -> Longshots:
     offers, freedom = ShownOutcomes.of(view), view.sample.clusters.freedom
-    alpha, beta = fit_prelec(offers.p, offers.won, variance=offers.variance, freedom=freedom)
+    alpha, beta = fit_prelec(
+        offers.p, offers.won, offers.rows.mass, variance=offers.variance, freedom=freedom
+    )
     kinds = Rows(
         ContractKind(
-            name, len(part.markets), linear_slope(ShownOutcomes.of(part)), tail_table(part, settings).rows()
+            name,
+            part.sample.clusters.size,
+            linear_slope(ShownOutcomes.of(part)),
+            tail_table(part, settings).rows(),
         )
         for name, part in _kinds(view)
     )
@@ -78,11 +83,10 @@ def longshots(view: View, table: BandTable, settings: Settings) -> Longshots:
 
 def linear_slope(offers: ShownOutcomes) -> Estimate:
     """Least squares with an intercept for each outcome, and each event as one observation."""
-    spread = offers.about_mean(offers.p)
-    if (squares := float(spread @ spread)) < 1e-12:
+    sample, spread = offers.view.sample, offers.flat(offers.about_mean(offers.p))
+    if (squares := float(sample.counted(spread) @ spread)) < 1e-12:
         return UNDEFINED
-    values = offers.flat(spread * (len(offers.view.markets) / squares))
-    return offers.view.sample.moments(values).excess().estimate
+    return sample.moments(spread * (sample.clusters.size / squares)).excess().estimate
 
 
 def _kinds(view: View) -> Iterator[tuple[str, View]]:
@@ -90,7 +94,10 @@ def _kinds(view: View) -> Iterator[tuple[str, View]]:
     if markets.standalone is not None:
         alone, names = markets.standalone, ("stand-alone", "in a multi-outcome event")
     elif markets.kind == "yes_no" and clusters.codes is not None and markets.cluster_given:
-        alone, names = np.bincount(clusters.codes)[clusters.codes] == 1, ("stand-alone", "sharing a cluster")
+        alone, names = (
+            np.bincount(clusters.codes, clusters.repeats)[clusters.codes] == 1,
+            ("stand-alone", "sharing a cluster"),
+        )
     else:
         return
     if alone.any() and not alone.all():

@@ -46,8 +46,8 @@ def margins(offers: ShownOutcomes) -> Margins | None:
     ranked = [method for method in chances if solved[method] >= _APPLIES * len(fields)]
     common = np.flatnonzero(np.logical_and.reduce([chances[method] > 0 for method in ranked]))
     losses = {method: -np.log(chances[method][common]) for method in ranked if len(common)}
-    order = sorted(losses, key=lambda method: losses[method].sum())
     clusters = sample.clusters.take(common)
+    order = sorted(losses, key=lambda method: clusters.total(losses[method]))
     readings = dict(zip(view.methods, view.readings, strict=True))
 
     def fit(method: str) -> MarginFit:
@@ -55,10 +55,10 @@ def margins(offers: ShownOutcomes) -> Margins | None:
             return MarginFit(method, solved[method], math.nan, UNDEFINED, math.nan)
         p, loss = readings[method][offers.shown], losses[method]
         spread = offers.about_mean(p)
-        squares = float(spread @ spread)
-        slope = float(spread @ (offers.won - p)) / squares if squares > 1e-9 else math.nan
+        squares = offers.rows.total(spread * spread)
+        slope = offers.rows.total(spread * (offers.won - p)) / squares if squares > 1e-9 else math.nan
         behind = mean_interval(loss - losses[order[0]], clusters).estimate
-        return MarginFit(method, solved[method], float(loss.mean()), behind, slope)
+        return MarginFit(method, solved[method], clusters.mean(loss), behind, slope)
 
     return Margins(
         method=view.source.margin,

@@ -35,11 +35,14 @@ def power(view: View | None, level: float) -> Power | None:
     if (curve := power_curve(sample, view.balanced(gaps), level=level)) is None:
         return None
     # A slope has to clear the steepest margin method before it counts.
-    explained = max([float(p @ gaps) for p in view.readings] + [0.0]) / float((sample.possible * gaps) @ gaps)
+    counted = sample.counted(gaps)
+    explained = max([float(p @ counted) for p in view.readings] + [0.0]) / float(
+        (sample.possible * gaps) @ counted
+    )
     needs = Rows(
         Need(slope, ten_percent_wins(slope), curve.events_needed(slope - explained)) for slope in _SLOPES
     )
-    return Power(curve.detectable(len(view.markets)) + explained, needs)
+    return Power(curve.detectable(sample.clusters.size) + explained, needs)
 
 
 def ten_percent_wins(slope: float) -> float:

@@ -1,7 +1,7 @@
 """How accurate are the prices, and was that luck?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.inference import Moments
 from oddsaudit.stats.scoring.benchmarks import benchmark_scores
+from oddsaudit.stats.scoring.scores import mean_event_score
 from oddsaudit.stats.uncertainty.replay import replay
 from oddsaudit.stats.uncertainty.tails import two_sided
 
@@ -28,8 +29,13 @@ class Score(Record):
     null_sd: float
 
     @classmethod
-    def of(cls, moments: Moments, worst: float) -> Score:
-        return cls.within(moments.mean().estimate, worst, float(moments.expected.mean()), moments.null_sd)
+    def of(cls, view: View, name: str) -> Score:
+        moments, whole = view.moments(name), view.whole.sample
+        mean = moments.mean().estimate
+        if view.condensed_from and math.isfinite(mean.value):
+            exact = mean_event_score(whole.p, whole.fields, whole.winner, name)
+            mean = replace(mean.scaled(1, exact - mean.value), value=exact)
+        return cls.within(mean, view.worst(name), moments.clusters.mean(moments.expected), moments.null_sd)
 
     @classmethod
     def within(cls, mean: Estimate, worst: float, expected: float, null_sd: float) -> Score:
@@ -67,7 +73,11 @@ def benchmarks(view: View, scores: dict[str, Score]) -> Rows[Benchmark]:
         Benchmark(name, kind, value, 1 - score.value / value, 1 - score.high / value, 1 - score.low / value)
         for name, score in scores.items()
         for kind, value in benchmark_scores(
-            markets.fields, markets.winner, name, labelled=markets.kind != "runners"
+            markets.fields,
+            markets.winner,
+            name,
+            labelled=markets.kind != "runners",
+            mass=markets.clusters.mass,
         ).items()
         if value > 0
     )
@@ -76,8 +86,9 @@ def benchmarks(view: View, scores: dict[str, Score]) -> Rows[Benchmark]:
 def luck(
     view: View, scores: dict[str, Score], *, n_resamples: int, rng: np.random.Generator
 ) -> dict[str, Luck]:
-    if len(view.markets) > _REPLAY_UP_TO and all(_near_normal(view.moments(name)) for name in scores):
+    if view.sample.clusters.size > _REPLAY_UP_TO and all(_near_normal(view.moments(name)) for name in scores):
         return {name: _normal_luck(score) for name, score in scores.items()}
+    view = view.whole
     if view.markets.cluster is None:
         histories = _replay(view, list(scores), n_resamples, rng)
     else:
@@ -89,7 +100,7 @@ def luck(
 
 
 def _replay(view: View, names: list[str], n_resamples: int, rng: np.random.Generator) -> Floats:
-    values = np.stack([view.possible_scores(name) for name in names])
+    values = np.stack([view.sample.weighed(view.possible_scores(name)) for name in names])
     return replay(values, view.source.p, view.markets.fields, n_resamples=n_resamples, rng=rng)
 
 
@@ -98,14 +109,17 @@ def _clustered_replay(view: View, name: str, n_resamples: int, rng: np.random.Ge
     moments = view.moments(name)
     ranks = np.arange(len(view.markets) - 1, -1, -moments.design_effect).astype(np.intp)
     events = np.sort(np.argsort(moments.variance, kind="stable")[ranks])
-    spread = math.sqrt(moments.variance[events].sum()) / len(events)
-    gaps = _replay(view.take(events), [name], n_resamples, rng)[0] - moments.expected[events].mean()
-    means: Floats = moments.expected.mean() + gaps * (moments.null_sd / spread if spread else 0.0)
+    part = moments.take(events)
+    spread = math.sqrt(part.total_variance) / len(events)
+    gaps = _replay(view.take(events), [name], n_resamples, rng)[0] - part.clusters.mean(part.expected)
+    means: Floats = moments.clusters.mean(moments.expected) + gaps * (
+        moments.null_sd / spread if spread else 0.0
+    )
     return np.maximum(means, 0.0)
 
 
 def _near_normal(moments: Moments) -> bool:
-    return bool(0 < moments.rise.sum() < 0.1 * moments.variance.sum() ** 1.5)
+    return moments.jumps is not None and 0 < moments.jumps[1] < 0.1 * math.sqrt(moments.total_variance)
 
 
 def _replayed_luck(score: Score, means: Floats) -> Luck:

@@ -51,20 +51,20 @@ def describe(
     view: View, tails: BandTable, findings: Sequence[Finding], settings: Settings, rng: np.random.Generator
 ) -> SourceResult:
     """`findings` are the whole audit's, adjusted."""
-    source, offers = view.source, ShownOutcomes.of(view)
-    edges = band_edges(settings.bins, offers.p)
-    scores = {name: Score.of(view.moments(name), view.worst(name)) for name in view.score_names}
+    source, offers, clusters = view.source, ShownOutcomes.of(view), view.sample.clusters
+    edges = band_edges(settings.bins, view.whole.source.p[offers.shown])
+    scores = {name: Score.of(view, name) for name in view.score_names}
     result = SourceResult(
         name=source.name,
         role=source.role,
-        n=len(view.markets),
-        clusters=view.sample.clusters.count,
+        n=clusters.size,
+        clusters=clusters.count,
         no_verdict=source.no_verdict,
         main_score=view.main_score,
         scores=scores,
-        impossible=int(np.count_nonzero(source.p[view.sample.winners] == 0)),
-        at_limit=int(np.count_nonzero(~view.clear)),
-        extreme_share=_extreme_share(offers),
+        impossible=int(clusters.sum(source.p[view.sample.winners] == 0)),
+        at_limit=int(clusters.sum(~view.clear)),
+        extreme_share=share_interval(band_index(offers.p, _EXTREMES) != 1, offers.rows),
         benchmarks=benchmarks(view, scores),
         luck=luck(view, scores, n_resamples=settings.n_resamples, rng=rng),
         bands=BandTable(offers, edges, with_fees=view.costs(settings.fee)).rows(),
@@ -75,15 +75,6 @@ def describe(
     )
     stands = any(f.significant and f.source == source.name and f.kind in _MISCALIBRATED for f in findings)
     return _with_readings(result) if stands else result
-
-
-def _extreme_share(offers: ShownOutcomes) -> Estimate:
-    clusters = offers.view.sample.clusters
-    units = offers.event if clusters.codes is None else clusters.codes[offers.event]
-    grouped = clusters.codes is not None or len(units) > clusters.events
-    return share_interval(
-        band_index(offers.p, _EXTREMES) != 1, clusters.of(len(units), units) if grouped else None
-    )
 
 
 def _with_readings(result: SourceResult) -> SourceResult:

@@ -95,13 +95,13 @@ def _scores(view: View, split: Split) -> Iterator[tuple[int, GroupScores]]:
     excess = split.means(main.observed - main.expected, main).estimates()
     for code in np.flatnonzero(split.n).tolist():
         scores = {name: table[code] for name, table in tables.items()}
-        yield code, GroupScores(int(split.n[code]), scores, view.main_score, excess[code])
+        yield code, GroupScores(int(split.rows[code]), scores, view.main_score, excess[code])
 
 
 def _score_table(moments: Moments, worst: float, split: Split) -> list[Score]:
     """`Score.of` each group."""
     effects = split.design_effects(moments.observed - moments.expected, moments.variance)
-    null_sd = ratio(np.sqrt(split.sum(moments.variance) * effects), split.n)
+    null_sd = ratio(np.sqrt(split.sum(moments.clusters.weigh(moments.variance)) * effects), split.n)
     means, expected = split.means(moments.observed, moments).estimates(), split.mean(moments.expected)
     return [
         Score.within(mean, worst, *null)
@@ -129,7 +129,7 @@ def _gaps(view: View, column: str, names: Sequence[str], split: Split, sources: 
         who = column, names[code], against[code], source, score
         parts = totals[code], sharpness[code], miscalibration[code]
         explained = bool(plain[code] <= LEVEL < robust[code])
-        gaps.append(Gap(*who, int(split.n[code]), *parts, explained))
+        gaps.append(Gap(*who, int(split.rows[code]), *parts, explained))
     return gaps
 
 

@@ -59,13 +59,15 @@ class Timeline:
 
     @cached_property
     def _together(self) -> Bins:
-        return Bins(np.zeros(self.clusters.events, dtype=np.intp), 1)
+        return Bins(np.zeros(self.clusters.events, dtype=np.intp), 1, weight=self.clusters.weight)
 
     @cached_property
     def leagues(self) -> Bins:
         if self.league is None:
             return self._together
-        return Bins(self.groups[self.league].codes, len(self.groups[self.league].names))
+        return Bins(
+            self.groups[self.league].codes, len(self.groups[self.league].names), weight=self.clusters.weight
+        )
 
     def _panel(self, groups: Bins) -> Panel:
         return Panel.of(self.groups[self.period].codes, self.years, self.leagues.codes, groups)
@@ -95,10 +97,11 @@ class Timeline:
     def series(self, values: Floats, variances: Floats, slope: float) -> Series:
         panel, present = self._whole, self.present
         n, sums, noise = (
-            t.sum(axis=0)[present] for t in (panel.n, panel.table(values), panel.table(variances))
+            t.sum(axis=0)[present] for t in (panel.n, panel.table(values), panel.noise(variances))
         )
         names, years = self.groups[self.period].names, self.years[present]
         level, arm = panel.constant_mix(values)[present], Z95 * np.sqrt(noise) / n
         fitted = sums.sum() / n.sum() + slope * (years - np.average(years, weights=n))
         periods = tuple(names[code] for code in present)
-        return Series(periods, years, n.astype(np.intp), sums / n, level, level - arm, level + arm, fitted)
+        events = np.bincount(self.groups[self.period].codes)[present]
+        return Series(periods, years, events, sums / n, level, level - arm, level + arm, fitted)

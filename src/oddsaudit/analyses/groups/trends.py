@@ -141,7 +141,8 @@ def _of_move(move: Move, timeline: Timeline) -> Iterator[_Quantity]:
     # Each league is set against its own usual movement at each price, as leagues differ in both.
     movement, leagues = move.moments.expected, timeline.leagues
     standardised = (
-        PriceMix.of(move.index, leagues).residuals(movement) + leagues.mean(movement)[leagues.codes]
+        PriceMix.of(move.index, leagues, weight=leagues.weight).residuals(movement)
+        + leagues.mean(movement)[leagues.codes]
     )
     yield _Quantity("standardised", standardised, _scatter(standardised, move.moments.clusters))
 
@@ -153,8 +154,8 @@ def _observed_and_expected(moments: Moments, observed: Measure, expected: Measur
 
 
 def _scatter(values: Floats, clusters: Clusters) -> Floats:
-    residuals = values - values.mean()
-    squares: Floats = residuals * residuals * clusters.design_effect(residuals)
+    residuals = values - clusters.mean(values)
+    squares: Floats = residuals * residuals * clusters.design_effect(clusters.weigh(residuals))
     return squares
 
 

@@ -79,7 +79,7 @@ def _horizon(view: View, age: Floats, seconds: float, shared: Ints) -> Horizon:
 
 
 def _scores(view: View) -> dict[str, Score]:
-    return {name: Score.of(view.moments(name), view.worst(name)) for name in view.score_names}
+    return {name: Score.of(view, name) for name in view.score_names}
 
 
 def _staleness(view: View, age: Floats, horizon: float) -> Staleness:

@@ -124,7 +124,7 @@ def _groups(
     levels, gaps = _standardised(move, column, split)
     standardised = map(_positive, levels.estimates())
     contrasts = differences(gaps.estimates(), gap_pvalues(gaps, split, pairs))
-    columns = names, split.n.tolist(), gains, movements, pvalues.tolist(), standardised, against, contrasts
+    columns = names, split.rows.tolist(), gains, movements, pvalues.tolist(), standardised, against, contrasts
     for name, n, gain, movement, pvalue, level, rival, gap in zip(*columns, strict=True):
         if n:
             agree = agree_overall and _agree(pvalue)
@@ -139,10 +139,12 @@ def _standardised(move: Move, column: str, split: Split) -> tuple[Means, Means]:
     """
     gaps, period = split.gaps(move.unusual), move.later.view.markets.period
     if period not in (None, column):
-        by_period = Split(split.codes, split.size, Clusters.of(len(split.codes), move.groups[period].codes))
+        by_period = Split(
+            split.codes, split.size, Clusters.of(len(split.codes), move.groups[period].codes, split.weight)
+        )
         gaps = gaps.no_surer_than(by_period.gaps(move.unusual), by_period.comparable(_LASTING))
     stretch = 1 / move.mix.overlap(split)
-    return split.means(move.unusual).scaled(stretch, float(move.moments.expected.mean())), gaps.scaled(
+    return split.means(move.unusual).scaled(stretch, split.clusters.mean(move.moments.expected)), gaps.scaled(
         stretch
     )
 

@@ -47,13 +47,13 @@ def blends(pair: Pair, midway: Sample, log_ratio: Floats) -> tuple[Blend, Blend]
     weight = min(max(0.5 + fit.coefficients[0].value, 0.0), 1.0)
     judged, outcomes = _part(midway, late)
     p = judged.tilted(log_ratio[outcomes], weight - 0.5)[0]
-    score = pair.a.view.main_score
+    score, mean = pair.a.view.main_score, judged.clusters.mean
     blended = event_scores(p, judged.fields, judged.winner, score)
 
     def against(base: Side, source: Side, share: float) -> Blend:
         own = base.scores(score)[late]
         paired = Paired(replace(judged, p=base.sample.p[outcomes]), p)
-        means = float(own.mean()), float(source.scores(score)[late].mean()), float(blended.mean())
+        means = mean(own), mean(source.scores(score)[late]), mean(blended)
         gain = paired.mean(gaps(own, blended), score).estimate
         return Blend(share, split, len(early), len(late), score, *means, gain)
 

@@ -92,8 +92,8 @@ def _comparison(pair: Pair, paired: Paired, score: str, *, main: bool) -> Compar
         main=main,
         n=len(pair),
         clusters=clusters.count,
-        a_score=float(a.mean()),
-        b_score=float(b.mean()),
+        a_score=clusters.mean(a),
+        b_score=clusters.mean(b),
         difference=mean.estimate,
         standard_error=mean.standard_error,
         pvalue=mean.pvalue,
@@ -102,7 +102,7 @@ def _comparison(pair: Pair, paired: Paired, score: str, *, main: bool) -> Compar
         a_closer=closer.value,
         a_closer_low=closer.low,
         a_closer_high=closer.high,
-        b_closer=np.count_nonzero(differences > 0) / len(pair),
+        b_closer=clusters.mean(differences > 0),
     )
 
 

@@ -12,7 +12,7 @@ from oddsaudit.analyses.samples.pairs import Pair, Side, pairs
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
 from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.calibration.logistic import Fit, fit_logit
+from oddsaudit.stats.calibration.logistic import Fit, feature_moments, fit_logit
 from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.money.payout_chance import one_sided
 from oddsaudit.stats.uncertainty.tails import two_sided
@@ -146,9 +146,7 @@ def _wald_test(fit: Fit | None, weight: Estimate, tested: int, freedom: int) -> 
 
 def _own_part(sample: Sample, features: Floats, tested: int) -> Floats | None:
     """One feature less its projection on the others, so that recalibrating the base adds nothing."""
-    weighted = features * sample.possible
-    means = np.array([sample.fields.sum(row) for row in weighted])
-    covariance = weighted @ features.T - means @ means.T
+    covariance = feature_moments(features, sample.possible, sample.fields, sample.clusters.mass)[1]
     others = np.arange(len(features)) != tested
     mix = np.ones(len(features))
     mix[others] = -np.linalg.lstsq(covariance[others][:, others], covariance[others, tested], rcond=1e-10)[0]

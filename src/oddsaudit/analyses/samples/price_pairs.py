@@ -53,7 +53,7 @@ class Move:
 
     @cached_property
     def mix(self) -> PriceMix:
-        return PriceMix.of(self.index)
+        return PriceMix.of(self.index, weight=self.later.sample.clusters.weight)
 
     @cached_property
     def unusual(self) -> Floats:

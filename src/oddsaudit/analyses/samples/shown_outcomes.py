@@ -1,6 +1,7 @@
 """The outcomes that tables and curves show, each as a claim that can be bought."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.calibration.band_counts import BandedClaims
 from oddsaudit.stats.calibration.bins import band_index
+from oddsaudit.stats.uncertainty.clusters import Clusters
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +46,18 @@ class ShownOutcomes:
 
     def about_mean(self, p: Floats) -> Floats:
         """Each offer's price less the mean for its outcome, so that a home or draw bias is no slope."""
-        labels = self.view.markets.labels
+        labels, mass = self.view.markets.labels, self.view.sample.clusters.mass
         if labels is None or self.one_sided:
-            return p - float(p.mean())
+            return p - self.rows.mean(p)
         table = p.reshape(-1, len(labels))
-        spread: Floats = (table - np.ones(len(table)) @ table / len(table)).ravel()
+        mass = np.ones(len(table)) if mass is None else mass
+        spread: Floats = (table - mass @ table / mass.sum()).ravel()
         return spread
+
+    @cached_property
+    def rows(self) -> Clusters:
+        """What each offer counts for, and which depend on each other."""
+        return self.view.sample.clusters.of_claims(self.event)
 
     def flat(self, weights: Floats) -> Floats:
         """A value for every outcome: its weight if it is on offer, and otherwise 0."""

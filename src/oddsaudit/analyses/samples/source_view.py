@@ -12,9 +12,8 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.inference import Moments, Sample, Test
 from oddsaudit.stats.money.fees import Fee
 from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
-from oddsaudit.stats.prices.price_limits import Extremes, extremes
+from oddsaudit.stats.prices.price_limits import Extremes, extremes, price_floor
 from oddsaudit.stats.scoring.scores import SCORES, possible_scores
-from oddsaudit.stats.uncertainty.clusters import Clusters
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +24,7 @@ class View:
     """Where those events stand in the whole set, in rising order."""
     methods: dict[str, Floats]
     """Flat probabilities by each margin method, NaN where it has no answer. Empty without a margin."""
+    condensed_from: View | None = None
     _moments: dict[str, Moments] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -51,18 +51,22 @@ class View:
     def source(self) -> Source:
         return self.markets.sources[0]
 
+    @property
+    def whole(self) -> View:
+        """With a row for each event."""
+        return self.condensed_from or self
+
     @cached_property
     def sample(self) -> Sample:
         markets = self.markets
-        return Sample(
-            markets.fields, self.source.p, markets.winner, Clusters.of(len(markets), markets.cluster)
-        )
+        return Sample(markets.fields, self.source.p, markets.winner, markets.clusters)
 
     @cached_property
     def extremes(self) -> Extremes | None:
         source = self.source
         traded = source.role == "market"
-        return extremes(source.p, source.quoted, self.markets.fields, traded=traded, bouncing=source.bouncing)
+        floor = price_floor(self.whole.source.quoted, bouncing=source.bouncing) if traded else 0.0
+        return extremes(source.p, source.quoted, self.markets.fields, floor=floor, bouncing=source.bouncing)
 
     @cached_property
     def clear(self) -> Bools:
@@ -91,7 +95,7 @@ class View:
 
     def balanced(self, values: Floats) -> Floats:
         """Flat values, scaled down in the largest clusters, so that a few of them cannot drown the rest."""
-        weights = self.sample.clusters.weights(MIN_CLUSTERS)
+        weights = self.sample.clusters.caps(MIN_CLUSTERS)
         return values if weights is None else values * self.markets.fields.spread(weights)
 
     @property
@@ -143,8 +147,7 @@ class View:
         """The p-value of `sample.test(values)` under the margin method that best explains it away."""
         if not self.readings:
             return test.pvalue
-        observed = values[self.sample.winners].sum()
-        excesses = np.array([observed - p @ values for p in self.readings])
+        excesses = np.array([self.sample.excess(values, p) for p in self.readings])
         if excesses.min() <= 0 <= excesses.max():
             return 1.0
         kindest = self.readings[int(np.abs(excesses).argmin())]

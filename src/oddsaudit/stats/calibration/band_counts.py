@@ -7,6 +7,7 @@ import numpy as np
 
 from oddsaudit.records import Estimate
 from oddsaudit.stats.arrays import Bools, Floats, Ints, ratio
+from oddsaudit.stats.fields import pick
 from oddsaudit.stats.uncertainty.clusters import Clusters, compact
 from oddsaudit.stats.uncertainty.intervals import wilson
 from oddsaudit.stats.uncertainty.tails import binomial_pvalue
@@ -44,49 +45,75 @@ class BandedClaims:
             return self
         return replace(self, p=self.p[kept], won=self.won[kept], event=self.event[kept], band=self.band[kept])
 
+    @cached_property
+    def rows(self) -> Clusters:
+        """Each claim's weight and repeats."""
+        weight, repeats = (pick(each, self.event) for each in (self.clusters.weight, self.clusters.repeats))
+        return Clusters(len(self.p), None, weight, repeats)
+
+    def _sum(self, values: Floats | Bools | None, times: Floats | None) -> Floats:
+        every = times if values is None else values if times is None else values * times
+        return np.bincount(self.band, every, self.bands).astype(float, copy=False)
+
     def total(self, values: Floats | Bools) -> Floats:
-        return np.bincount(self.band, values, self.bands).astype(float, copy=False)
+        return self._sum(values, self.rows.mass)
 
     @cached_property
     def count(self) -> Ints:
-        return np.bincount(self.band, minlength=self.bands)
+        return self._sum(None, self.rows.repeats).astype(np.intp)
+
+    @cached_property
+    def mass(self) -> Floats:
+        """`count`, with the weights."""
+        return self.count.astype(float) if self.rows.weight is None else self._sum(None, self.rows.mass)
 
     def mean(self, values: Floats | Bools) -> Floats:
-        return ratio(self.total(values), self.count)
+        return ratio(self.total(values), self.mass)
 
     def wins(self, payouts: Floats | None = None, *, against: bool = False) -> Wins:
         """Wins, weighted by the payouts of bets on them or against them. A band with no winner keeps its trials."""
+        weight = self.rows.weight
+        unit = np.ones(self.bands) if weight is None else self.mean(weight)  # of one effective claim
         if payouts is None:
             wins, effect = self.total(self.won), self.design_effects(self.won - self.p)
+            if weight is not None:
+                effect *= np.maximum(*(self._lumpiness(side * 1.0, unit) for side in (self.won, ~self.won)))
         else:
-            usual, paid = self.mean(payouts), payouts * (self.won != against)
+            usual = self.mean(payouts)
             wins = ratio(self.total(self.won * payouts), usual, 0.0)
-            # A total made of unusually large payouts rests on fewer wins than it seems to.
-            lumpiness = np.maximum(ratio(self.total(paid * paid), self.total(paid) * usual, 1.0), 1.0)
+            lumpiness = self._lumpiness(payouts * (self.won != against), usual * unit)
             effect = self.design_effects((self.won - self.p) * payouts) * lumpiness
+        wins = ratio(wins, unit, 0.0)
         trials = np.maximum(self.trials, wins)
-        return Wins(wins / effect, trials / effect, ratio(trials, self.count))
+        return Wins(wins / effect, trials / effect, ratio(trials * unit, self.mass))
+
+    def _lumpiness(self, paid: Floats, usual: Floats) -> Floats:
+        """A total made of unusually large amounts rests on fewer wins than it seems to."""
+        return np.maximum(ratio(self.total(paid * self.rows.weigh(paid)), self.total(paid) * usual, 1.0), 1.0)
 
     @cached_property
     def trials(self) -> Floats:
         """An event is one trial, however many of its claims share a band. Uneven trials count for less."""
-        if self._by_event is None:
+        if self._by_event is None and self.rows.weight is None:
             return self.count.astype(float)
         by_count, by_price = (
-            ratio(self.total(size) ** 2, self._squares(size, self._by_event), 0.0)
+            ratio(self.total(size) ** 2, self._event_squares(size), 0.0)
             for size in (np.ones(len(self.p)), self.p)
         )
-        return np.maximum(by_count, by_price)
+        return by_count if self._by_event is None else np.maximum(by_count, by_price)
 
     def design_effects(self, residuals: Floats) -> Floats:
         """`Clusters.design_effect`, for every band at once."""
         if self._by_cluster is None:
             return np.ones(self.bands)
-        together, alone = self._squares(residuals, self._by_cluster), self._squares(residuals, self._by_event)
-        excess = np.maximum(ratio(together, alone, 1.0) - 1, 0.0)
+        mass, cells = self.rows.mass, self._by_cluster
+        together = self.total(
+            residuals * np.bincount(cells, residuals if mass is None else residuals * mass)[cells]
+        )
+        excess = np.maximum(ratio(together, self._event_squares(residuals), 1.0) - 1, 0.0)
         # Where only small clusters had upsets, the large ones are taken to hang together as those did.
-        others: Floats = np.bincount(self._by_cluster)[self._by_cluster].astype(float) - 1
-        squares = residuals * residuals
+        others: Floats = np.bincount(cells, self.rows.repeats)[cells].astype(float) - 1
+        squares = residuals * self.rows.weigh(residuals)
         seen = ratio(self.total(others * squares), self.total(squares), 0.0)
         effects: Floats = 1 + excess * np.maximum(ratio(self.mean(others), seen, 1.0), 1.0)
         return effects
@@ -95,9 +122,10 @@ class BandedClaims:
         """The factor by which bands that move together raise the variance of their summed squared gaps."""
         codes = self.clusters.codes
         unit = self.event if codes is None else np.unique(codes, return_inverse=True)[1][self.event]
-        cells = np.bincount(unit * self.bands + self.band, residuals, self.clusters.count * self.bands)
+        counted = residuals if self.rows.mass is None else residuals * self.rows.mass
+        cells = np.bincount(unit * self.bands + self.band, counted, self.clusters.count * self.bands)
         totals = cells.reshape(-1, self.bands)
-        squares = (totals.T @ totals / np.sqrt(np.outer(self.count.astype(float), self.count) + 1.0)) ** 2
+        squares = (totals.T @ totals / np.sqrt(np.outer(self.mass, self.mass) + 1.0)) ** 2
         return float(squares.sum() / np.trace(squares)) if squares.any() else 1.0
 
     @cached_property
@@ -112,6 +140,7 @@ class BandedClaims:
         """Each claim's (unit, band) cell."""
         return compact(unit.astype(np.int64) * self.bands + self.band).astype(np.intp, copy=False)
 
-    def _squares(self, values: Floats, cells: Ints | None) -> Floats:
-        """For each band, the sum over units of the square of the unit's total."""
-        return self.total(values * (values if cells is None else np.bincount(cells, values)[cells]))
+    def _event_squares(self, values: Floats) -> Floats:
+        """For each band, the sum over events of the square of the event's weighted total."""
+        cells, weighed = self._by_event, self.rows.weigh(values)
+        return self.total(values * (weighed if cells is None else np.bincount(cells, weighed)[cells]))

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 from numbers import Real
 
 import numpy as np
@@ -12,7 +11,8 @@ from oddsaudit.errors import InputError
 from oddsaudit.records import Record
 from oddsaudit.stats import arguments
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Seed
-from oddsaudit.stats.calibration.isotonic import isotonic_rows, sort_contracts
+from oddsaudit.stats.calibration.isotonic import contract_order, isotonic_rows, sort_contracts
+from oddsaudit.stats.uncertainty.clusters import Clusters
 
 CELLS = 200
 _TAIL = 0.025
@@ -62,25 +62,42 @@ def consistency_bands(
     """
     given = arguments.probabilities(p)
     prices = np.sort(given[:, 1] if given.shape[1:] == (2,) else given, axis=None)
-    _, price, count = _grid(prices, design_effect)
-    fitted, _ = _resample(price, count, design_effect, n_resamples, rng)
+    _, price, count = _grid(prices, None, design_effect)
+    fitted, _ = _resample(price, count, np.full(len(price), design_effect), n_resamples, rng)
     return ConsistencyBands(price, *_band(fitted))
 
 
 def reliability_curve(
     p: Floats,
     won: Bools,
+    rows: Clusters | None = None,
     *,
     design_effect: float = 1.0,
     coupling: float = 1.0,
     n_resamples: int = 1000,
     rng: Seed = 0,
 ) -> ReliabilityCurve:
-    """The curve of flat yes/no contracts. The results and the draws are treated alike, on one grid."""
-    prices, won = sort_contracts(p, won.astype(bool, copy=False))
-    starts, price, count = _grid(prices, design_effect)
-    fitted, observed = _fit(np.add.reduceat(won, starts, dtype=np.float64)[None], price, count)
-    null_fitted, null = _resample(price, count, design_effect, n_resamples, rng)
+    """The curve of flat yes/no contracts. The results and the draws are treated alike, on one grid.
+
+    `rows` gives the contracts' weights and repeats; their dependence is in `design_effect` and `coupling`.
+    """
+    won, rows = won.astype(bool, copy=False), rows or Clusters(len(p))
+    if rows.mass is None:
+        prices, won = sort_contracts(p, won)
+    else:
+        order = contract_order(p, won)
+        prices, won, rows = p[order], won[order], rows.take(order)
+    starts, price, mass = _grid(prices, rows.mass, design_effect * rows.unevenness)
+
+    def in_cells(values: Floats | Bools, times: Floats | None) -> Floats:
+        return np.add.reduceat(values if times is None else values * times, starts, dtype=np.float64)
+
+    count, clump = mass, np.full(len(mass), design_effect)
+    if rows.weight is not None:
+        count = in_cells(np.ones(len(p)), rows.repeats)
+        clump *= in_cells(rows.weight, rows.mass) / mass
+    fitted, observed = _fit(in_cells(won, rows.mass)[None], price, mass)
+    null_fitted, null = _resample(price, mass, clump, n_resamples, rng)
     null = sorted_null(null, coupling)
     as_large = int((null >= observed[0] * (1 - 1e-9)).sum())  # ties must not be lost to rounding
     return ReliabilityCurve(
@@ -101,8 +118,8 @@ def sorted_null(draws: Floats, coupling: float) -> Floats:
     return np.sort(np.maximum(widened, draws))  # only the upper tail is tested
 
 
-def _grid(prices: Floats, design_effect: float) -> tuple[Ints, Floats, Floats]:
-    """Where each cell starts among the sorted prices, its mean price, and its count."""
+def _grid(prices: Floats, mass: Floats | None, design_effect: float) -> tuple[Ints, Floats, Floats]:
+    """Where each cell starts among the sorted prices, its mean price, and its count or mass."""
     if not (isinstance(design_effect, Real) and 0 < design_effect < math.inf):
         message = f"design_effect is {design_effect!r}. Give a number above 0."
         raise InputError(message, option="design_effect")
@@ -112,21 +129,23 @@ def _grid(prices: Floats, design_effect: float) -> tuple[Ints, Floats, Floats]:
         low, high = np.arcsin(np.sqrt(prices[[0, -1]]))
         edges = np.sin(np.linspace(low, high, CELLS + 1)[1:-1]) ** 2
         cuts = np.searchsorted(prices, edges.round(12))  # so that a price of 0.5 falls alike on every machine
-    bounds = [0]
-    for cut in cuts.tolist():  # each cell must hold one independent contract's worth
-        if min(cut - bounds[-1], len(prices) - cut) >= max(design_effect, 1):
-            bounds.append(cut)
-    starts, ends = np.array(list(pairwise([*bounds, len(prices)]))).T
-    count = (ends - starts).astype(np.float64)
-    return starts, np.clip(np.add.reduceat(prices, starts) / count, prices[starts], prices[ends - 1]), count
+    places = np.concatenate([[0], cuts, [len(prices)]])
+    below = places if mass is None else np.concatenate([[0], np.cumsum(mass)])[places]
+    kept, sums = [0], below.tolist()
+    for at in range(1, len(sums) - 1):  # each cell must hold one independent contract's worth
+        if min(sums[at] - sums[kept[-1]], sums[-1] - sums[at]) >= max(design_effect, 1):
+            kept.append(at)
+    bounds, count = places[[*kept, -1]], np.diff(below[[*kept, -1]]).astype(np.float64)
+    means = np.add.reduceat(prices if mass is None else prices * mass, bounds[:-1]) / count
+    return bounds[:-1], np.clip(means, prices[bounds[:-1]], prices[bounds[1:] - 1]), count
 
 
 def _resample(
-    price: Floats, count: Floats, design_effect: float, n_resamples: int, rng: Seed
+    price: Floats, count: Floats, clump: Floats, n_resamples: int, rng: Seed
 ) -> tuple[Floats, Floats]:
     """The (R, G) curves and (R,) miscalibrations of results drawn from the prices."""
     arguments.resamples(n_resamples)
-    wins = _draw_wins(price, count, design_effect, n_resamples, arguments.generator(rng))
+    wins = _draw_wins(price, count, clump, n_resamples, arguments.generator(rng))
     rows = max(1, arguments.BLOCK // len(price))
     fits = [_fit(wins[first : first + rows], price, count) for first in range(0, n_resamples, rows)]
     fitted, miscalibration = zip(*fits, strict=True)
@@ -134,13 +153,13 @@ def _resample(
 
 
 def _draw_wins(
-    price: Floats, count: Floats, design_effect: float, n_resamples: int, rng: np.random.Generator
+    price: Floats, count: Floats, clump: Floats, n_resamples: int, rng: np.random.Generator
 ) -> Floats:
-    """(R, G) wins. Dependent contracts win and lose in clumps, which keeps the skew of longshots."""
+    """(R, G) wins. Dependent or heavy contracts win in clumps, sized by cell, which keeps longshots' skew."""
     shape = (len(price), n_resamples)  # numpy draws fastest when one cell's draws are consecutive
-    clumps = np.maximum(count / max(design_effect, 1), 1)[:, None]
+    clumps = np.maximum(count / np.maximum(clump, 1), 1)[:, None]
     trials = np.floor(clumps)
-    if design_effect > 1:
+    if (clump > 1).any():
         # Round up or down at random, so that the mean of 1 / trials, and so the variance, is exact.
         trials = trials + (rng.random(shape) < (clumps - trials) * (trials + 1) / clumps)
     wins = rng.binomial(trials.astype(np.intp), price[:, None], shape) * (count[:, None] / trials)

@@ -1,6 +1,7 @@
 """Isotonic regression of wins on prices, by pooling adjacent violators."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
@@ -9,28 +10,51 @@ _MAX_ROUNDS = 40  # real data take about 15; a long rise before a fall takes one
 
 def sort_contracts(p: Floats, won: Bools) -> tuple[Floats, Bools]:
     """Sort by price, with winners first among equal prices."""
-    # Floats from 0 up sort as their bits do, and the sign bit's place is free to carry the result.
-    keys = p.view(np.uint64) << 1
-    keys |= ~won
+    keys = _keys(p, won)
     keys.sort()
     won = (keys.astype(np.uint8) & 1) == 0
     keys >>= 1
     return keys.view(np.float64), won
 
 
-def isotonic_blocks(p: Floats, won: Bools) -> tuple[Floats, Floats]:
+def contract_order(p: Floats, won: Bools) -> Ints:
+    """The order of `sort_contracts`, which is slower to find."""
+    return np.argsort(_keys(p, won))
+
+
+def _keys(p: Floats, won: Bools) -> NDArray[np.uint64]:
+    # Floats from 0 up sort as their bits do, and the sign bit's place is free to carry the result.
+    keys = p.view(np.uint64) << 1
+    keys |= ~won
+    return keys
+
+
+def isotonic_blocks(p: Floats, won: Bools, mass: Floats | None = None) -> tuple[Floats, Floats]:
     """The wins and the count of each step of the best rising fit. Equal prices share a step.
 
     >>> isotonic_blocks(np.array([0.2, 0.4, 0.6, 0.8]), np.array([False, True, False, True]))
     (array([0., 1., 1.]), array([1., 2., 1.]))
     """
-    won = sort_contracts(p, won)[1]
+    if mass is None:
+        won = sort_contracts(p, won)[1]
+    else:
+        order = contract_order(p, won)
+        won, mass = won[order], mass[order]
     # A step can begin only where a winner follows a loser, which never happens among equal prices.
-    cuts = np.concatenate([[0], np.flatnonzero(won[1:] > won[:-1]) + 1, [len(won)]])
-    wins = np.concatenate([[0], np.cumsum(won)])[cuts].astype(np.float64)
-    counts = cuts.astype(np.float64)
+    changes = np.flatnonzero(won[1:] != won[:-1]) + 1
+    ends = np.concatenate([[0] * (1 if won[0] else 2), changes, [len(won)] * (2 if won[-1] else 1)])
+    if mass is not None:
+        ends = np.concatenate([[0], np.cumsum(mass)])[ends]
+    # Runs of winners and of losers now take turns, so each pair of them is a possible step.
+    counts = ends[::2].astype(np.float64)
+    wins = np.zeros(len(counts))
+    np.cumsum(ends[1::2] - ends[:-1:2], out=wins[1:])
+    if mass is not None:  # a step too light to move the running total has no slope
+        moved = np.diff(counts, prepend=-1) > 0
+        counts, wins = counts[moved], wins[moved]
     corners = _lower_hull(counts, wins)
-    return np.diff(wins[corners]), np.diff(counts[corners])
+    steps = np.diff(counts[corners])
+    return np.minimum(np.diff(wins[corners]), steps), steps
 
 
 def isotonic_rows(wins: Floats, counts: Floats) -> Floats:

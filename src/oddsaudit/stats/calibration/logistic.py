@@ -1,11 +1,12 @@
 """Logistic regression for events of any size (the conditional logit)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from oddsaudit.records import Estimate
 from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.uncertainty.tails import t95
 
@@ -28,25 +29,27 @@ def fit_logit(sample: Sample, features: Floats) -> Fit | None:
     errors are widened by each coefficient's design effect. None where no finite, unique fit exists.
     """
     fields, beta, p = sample.fields, np.zeros(len(features)), sample.possible
-    observed = features[:, sample.winners]
-    totals, likelihood = observed.sum(axis=1), 0.0
+    clusters, observed = sample.clusters, features[:, sample.winners]
+    sample = replace(sample, clusters=clusters.as_repeats)
+    totals, likelihood = np.array([clusters.total(row) for row in observed]), 0.0
     at_prices = None
     for _ in range(_STEPS):
-        weighted = features * p
-        means = np.array([fields.sum(row) for row in weighted])
-        moments = weighted @ features.T
-        information = moments - means @ means.T
-        if np.linalg.eigvalsh(information)[0] * _SINGULAR <= np.trace(moments):
+        means, information, scale = feature_moments(features, p, fields, clusters.mass)
+        if np.linalg.eigvalsh(information)[0] * _SINGULAR <= scale:
             return None
         covariance = np.linalg.inv(information)
         at_prices = observed - means if at_prices is None else at_prices
-        step = covariance @ (totals - means.sum(axis=1))
+        step = covariance @ (totals - [clusters.total(row) for row in means])
         if np.abs(step).max() < 1e-4:  # the error left after this step is of the order of its square
             # A fit bends toward a large cluster and hides it; residuals from the prices do not.
-            scores = covariance @ (observed - means), covariance @ at_prices
-            effects = [max(map(sample.clusters.design_effect, rows)) for rows in zip(*scores, strict=True)]
+            scores = (clusters.weigh(covariance @ each) for each in (observed - means, at_prices))
+            effects = [max(map(clusters.design_effect, rows)) for rows in zip(*scores, strict=True)]
+            if clusters.mass is not None and clusters.weight is not None:
+                covariance @= (
+                    feature_moments(features, p, fields, clusters.weigh(clusters.mass))[1] @ covariance
+                )
             errors = np.sqrt(np.diag(covariance) * effects).tolist()
-            t = t95(sample.clusters.freedom)
+            t = t95(clusters.freedom)
             estimates = (
                 Estimate(b, b - t * e, b + t * e) for b, e in zip((beta + step).tolist(), errors, strict=True)
             )
@@ -58,3 +61,15 @@ def fit_logit(sample: Sample, features: Floats) -> Fit | None:
             step /= 2
         beta, likelihood = beta + step, reached
     return None
+
+
+def feature_moments(
+    features: Floats, p: Floats, fields: Fields, mass: Floats | None
+) -> tuple[Floats, Floats, float]:
+    """Under flat `p`: each event's (m, n) means; their covariances, summed with `mass`; the summed squares."""
+    weighted = features * p
+    means = np.array([fields.sum(row) for row in weighted])
+    if mass is not None:
+        weighted *= fields.spread(mass)
+    moments = weighted @ features.T
+    return means, moments - (means if mass is None else means * mass) @ means.T, float(np.trace(moments))

@@ -17,7 +17,7 @@ _LOOSEST = 0.2  # the largest standard error of the line at which the intervals 
 
 
 def fit_prelec(
-    p: Floats, won: Bools, *, variance: Callable[[Floats], float], freedom: int
+    p: Floats, won: Bools, mass: Floats | None = None, *, variance: Callable[[Floats], float], freedom: int
 ) -> tuple[Estimate, Estimate]:
     """(alpha, beta) for yes/no claims; undefined where the prices are too few or too alike to fix a curve.
 
@@ -27,10 +27,11 @@ def fit_prelec(
     hazards = -np.log(np.where(inside, p, 0.5))
     x = np.log(hazards)
     cell = ((x - x.min()) * _CELLS_PER_UNIT).astype(np.intp)
-    counts = np.bincount(cell, inside)
+    counted = inside if mass is None else inside * mass
+    counts = np.bincount(cell, counted)
     used = counts > 0
-    trials, wins = counts[used], np.bincount(cell, won & inside)[used]
-    design = np.stack([np.ones(len(trials)), np.bincount(cell, x * inside)[used] / trials])
+    trials, wins = counts[used], np.bincount(cell, won * counted)[used]
+    design = np.stack([np.ones(len(trials)), np.bincount(cell, x * counted)[used] / trials])
 
     def newton(line: Floats) -> tuple[Floats, Floats]:
         hazard = np.exp(np.clip(line @ design, -30, 6))

@@ -1,6 +1,6 @@
 """Means of many groups, and each group's gap to the rest, in a few passes however many groups there are."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -83,6 +83,8 @@ class Bins:
 
     codes: Ints
     size: int
+    weight: Floats | None = field(default=None, kw_only=True)
+    """Of each row in every sum."""
 
     @cached_property
     def _runs(self) -> Ints | None:
@@ -93,8 +95,14 @@ class Bins:
     def n(self) -> Floats:
         return self.sum(np.ones(len(self.codes)))
 
+    @cached_property
+    def rows(self) -> Floats:
+        """`n` without the weights."""
+        return self.n if self.weight is None else Bins(self.codes, self.size).n
+
     def sum(self, values: Floats) -> Floats:
         codes, runs = self.codes, self._runs
+        values = values if self.weight is None else values * self.weight
         if runs is not None:
             codes, values = codes[runs], np.add.reduceat(values, runs)
         return np.bincount(codes, values, self.size).astype(float, copy=False)
@@ -114,25 +122,33 @@ class Split(Bins):
 
     clusters: Clusters
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "weight", self.clusters.weight)
+
+    @property
+    def _plain(self) -> bool:
+        """Whether the events are independent and weigh the same, so that no pieces are needed."""
+        return self.clusters.codes is None and self.weight is None
+
     @cached_property
     def _pieces(self) -> tuple[Bins, Bins, Ints]:
         """Events by piece, pieces by group, and each piece's cluster."""
-        assert self.clusters.codes is not None
-        keys = self.clusters.codes.astype(np.int64) * self.size + self.codes
-        keys, piece = dense(keys)
+        units = np.arange(len(self.codes)) if self.clusters.codes is None else self.clusters.codes
+        keys, piece = dense(units.astype(np.int64) * self.size + self.codes)
         cluster, group = (part.astype(np.intp) for part in np.divmod(keys, self.size))
-        return Bins(piece, len(keys)), Bins(group, self.size), cluster
+        return Bins(piece, len(keys), weight=self.weight), Bins(group, self.size), cluster
 
     @cached_property
     def rest(self) -> Floats:
-        """The number of events outside each group."""
-        return len(self.codes) - self.n
+        """`n` of the events outside each group."""
+        rest: Floats = self.n.sum() - self.n
+        return rest
 
     @cached_property
     def _sides(self) -> tuple[Floats, Floats, Ints, Ints]:
         """The clusters in each group and in its rest, and the degrees of freedom of both."""
         own, rest, own_squares, rest_squares = self.n, self.rest, self.n, self.rest
-        if self.clusters.codes is not None:
+        if not self._plain:
             pieces, groups, cluster = self._pieces
             sizes = np.bincount(cluster, pieces.n)
             whole = sizes[cluster]
@@ -168,13 +184,14 @@ class Split(Bins):
             return np.ones(self.size)
         pieces, groups, _ = self._pieces
         residuals = np.where(np.isfinite(residuals), residuals, 0.0)
-        alone = self.sum(residuals * residuals)
+        squares = residuals * self.clusters.weigh(residuals)
+        alone = self.sum(squares)
         excess = np.maximum(ratio(groups.sum(pieces.sum(residuals) ** 2), alone) - 1, 0)
         if variances is not None:
-            others = pieces.n[pieces.codes] - 1
-            seen = ratio(self.sum(others * residuals * residuals), alone)
+            others, variances = pieces.rows[pieces.codes] - 1, self.clusters.weigh(variances)
+            seen = ratio(self.sum(others * squares), alone)
             excess *= np.fmax(ratio(ratio(self.sum(others * variances), self.sum(variances)), seen), 1)
-        return np.where(alone > 0, 1 + excess, ratio(self.n, self.count))
+        return np.where(alone > 0, 1 + excess, ratio(self.rows, self.count))
 
     @np.errstate(invalid="ignore")  # an infinite score leaves its own group without an interval
     def means(self, values: Floats, moments: Moments | None = None) -> Means:
@@ -187,7 +204,7 @@ class Split(Bins):
     def gaps(self, values: Floats, moments: Moments | None = None) -> Means:
         """Each group's mean of finite values, less the mean of all other events."""
         count, rest_count, freedom, rest_freedom = self._sides
-        centred = values - values.mean()
+        centred = values - self.clusters.mean(values)
         mean, rest_mean = self.mean(centred), self.rest_mean(centred)
         squares, products = self._rest_squares(centred, mean, rest_mean)
         variance = (
@@ -202,14 +219,14 @@ class Split(Bins):
 
     def _squares(self, values: Floats, mean: Floats) -> Floats:
         """The squared cluster totals of each group's residuals, summed."""
-        if self.clusters.codes is None:
+        if self._plain:
             return self.sum(values * values) - self.n * mean * mean
         pieces, groups, _ = self._pieces
         return groups.sum((pieces.sum(values) - pieces.n * mean[groups.codes]) ** 2)
 
     def _rest_squares(self, values: Floats, mean: Floats, rest_mean: Floats) -> tuple[Floats, Floats]:
         """`_squares` for the rest, and the summed products of a cluster's totals on the two sides."""
-        if self.clusters.codes is None:
+        if self._plain:
             squares = self.sum(values * values)
             return squares.sum() - squares - self.rest * rest_mean**2, np.zeros(self.size)
         pieces, groups, cluster = self._pieces
@@ -227,15 +244,20 @@ class Split(Bins):
 
         Without `moments` it is taken from all groups together: a small group may hold no large value.
         """
+        weigh = self.clusters.weigh
         if moments is None:
-            own = rest = np.array(observed_jumps(values - values.mean()))[:, None]
+            residuals = values - self.clusters.mean(values)
+            own = rest = np.array(observed_jumps(weigh(residuals)))[:, None]
         else:
-            sums = np.array([self.sum(part) for part in (moments.variance, moments.fall, moments.rise)])
+            parts = weigh(moments.variance), weigh(moments.fall, 2), weigh(moments.rise, 2)
+            sums = np.array([self.sum(part) for part in parts])
             sides = sums, sums.sum(axis=1, keepdims=True) - sums
             own, rest = (np.nan_to_num(ratio(side[1:], side[0])) for side in sides)
         if self.clusters.codes is not None:
-            residuals = values - values.mean() if moments is None else moments.observed - moments.expected
-            overall = self.clusters.design_effect(residuals) if moments is None else moments.design_effect
+            residuals = residuals if moments is None else moments.observed - moments.expected
+            overall = (
+                self.clusters.design_effect(weigh(residuals)) if moments is None else moments.design_effect
+            )
             effects = self.design_effects(residuals, None if moments is None else moments.variance)
             own, rest = own * effects, rest * overall
         return ratio(own, self.n), ratio(rest, self.rest)
@@ -247,5 +269,5 @@ def _variance(squares: Floats, n: Floats, count: Floats) -> Floats:
 
 def _freedom(n: Floats, squared_sizes: Floats, count: Floats) -> Ints:
     """`Clusters.freedom`: Kish's effective number of clusters, less one."""
-    effective = np.round(n * n / np.maximum(squared_sizes, 1))
+    effective = np.round(ratio(n * n, squared_sizes, 0.0))
     return np.where(count < 2, 0, np.maximum(effective - 1, 1)).astype(np.intp)

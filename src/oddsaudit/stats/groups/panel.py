@@ -91,11 +91,15 @@ class Panel:
         """A stratum is one league's part of one group."""
         keys, stratum = dense(league.astype(np.int64) * groups.size + groups.codes)
         owner = keys % groups.size
-        cells = Bins(stratum * len(years) + period, len(owner) * len(years))
+        cells = Bins(stratum * len(years) + period, len(owner) * len(years), weight=groups.weight)
         return cls(cells, years - years.mean(), (owner == np.arange(groups.size)[:, None]) * 1.0)
 
     def table(self, values: Floats) -> Floats:
         return self.cells.sum(values).reshape(-1, len(self.years))
+
+    def noise(self, variances: Floats) -> Floats:
+        """The variance of each sum in `table`, from that of each value."""
+        return self.table(variances if self.cells.weight is None else variances * self.cells.weight)
 
     @cached_property
     def n(self) -> Floats:
@@ -112,7 +116,7 @@ class Panel:
         n, offsets = self.n, self._offsets
         products, others = offsets * sums, n.sum(axis=1, keepdims=True) - n
         whole = products.sum(axis=1, keepdims=True)
-        recentring = n * offsets * (sums.sum(axis=1, keepdims=True) - sums) / np.maximum(others, 1)
+        recentring = n * offsets * ratio(sums.sum(axis=1, keepdims=True) - sums, others, 0.0)
         by_group: Floats = self.members @ np.hstack([whole, whole - products + recentring])
         return by_group
 
@@ -124,7 +128,7 @@ class Panel:
         parts = (
             self._products(self.table(values)),
             self._products(self.n * offsets),
-            self.members @ (offsets**2 * self.table(variances)).sum(axis=1),
+            self.members @ (offsets**2 * self.noise(variances)).sum(axis=1),
             self.members @ (self.n * (np.count_nonzero(self.n, axis=1) > 1)[:, None]),
             self.members @ (np.abs(offsets) * (0 if leeway is None else self.table(leeway))).sum(axis=1),
         )

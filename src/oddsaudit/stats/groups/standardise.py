@@ -26,15 +26,15 @@ class PriceMix:
     """The index, centred and of unit length in each band; 0 in a band where it does not vary."""
 
     @classmethod
-    def of(cls, index: Floats, strata: Bins | None = None) -> PriceMix:
+    def of(cls, index: Floats, strata: Bins | None = None, *, weight: Floats | None = None) -> PriceMix:
         """With `strata`, each one gets its own lines, in fewer bands where it is small."""
         strata = strata or Bins(np.zeros(len(index), dtype=np.intp), 1)
         decile = np.zeros(len(index), dtype=np.intp)
         for edge in np.sort(index)[np.arange(1, _BANDS) * len(index) // _BANDS]:
             decile += index >= edge
-        counts = np.clip(strata.n // _PER_BAND, 1, _BANDS).astype(np.intp)
+        counts = np.clip(strata.rows // _PER_BAND, 1, _BANDS).astype(np.intp)
         codes = (np.cumsum(counts) - counts)[strata.codes] + decile * counts[strata.codes] // _BANDS
-        bands = Bins(codes, int(counts.sum()))
+        bands = Bins(codes, int(counts.sum()), weight=weight)
         centred = index - bands.mean(index)[codes]
         lengths = np.sqrt(bands.sum(centred * centred))
         varies = lengths > ROUNDING * np.sqrt(bands.n)
@@ -52,8 +52,8 @@ class PriceMix:
         the group and the price together (the Frisch-Waugh-Lovell theorem).
         """
         bands, n = self.bands, groups.n
-        cells = Bins(groups.codes * bands.size + bands.codes, groups.size * bands.size)
+        cells = Bins(groups.codes * bands.size + bands.codes, groups.size * bands.size, weight=bands.weight)
         counts, slopes = (sums.reshape(groups.size, -1) for sums in (cells.n, cells.sum(self.slope)))
-        explained = (counts**2 / np.maximum(bands.n, 1) + slopes**2).sum(axis=1)
+        explained = (ratio(counts**2, bands.n, 0.0) + slopes**2).sum(axis=1)
         overlap = ratio(n - explained, n - n * n / n.sum())
         return np.where(overlap >= _LEAST_OVERLAP, overlap, np.nan)

@@ -29,12 +29,16 @@ class Extremes:
     """How far below and above its probability each outcome's chance may lie, for this reason alone."""
 
 
-def extremes(p: Floats, quoted: Floats, fields: Fields, *, traded: bool, bouncing: bool) -> Extremes | None:
-    """None if no price is at an end. Only `traded` prices have a floor; a forecaster's 1% is meant."""
+def price_floor(quoted: Floats, *, bouncing: bool) -> float:
+    """The tick at which traded prices pile up, or 0. A forecaster has no floor: their 1% is meant."""
     steps = (1, _BOUNCE) if bouncing else (1,)
     low = quoted[quoted < _TICKS[0] * steps[-1] + _ROUNDING]
-    floor = next((tick for tick in _TICKS for step in steps if traded and _piles_up(low, tick * step)), 0.0)
-    if not floor and low.all():
+    return next((tick for tick in _TICKS for step in steps if _piles_up(low, tick * step)), 0.0)
+
+
+def extremes(p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncing: bool) -> Extremes | None:
+    """None if no price is at an end."""
+    if not floor and quoted.all():
         return None
     zero, marked = quoted == 0, quoted <= floor * (_BOUNCE_REACH if bouncing else 1) + _ROUNDING * bool(floor)
     down = np.where(marked, np.minimum(p, _BOUNCE * floor if bouncing else p), 0.0)

@@ -10,7 +10,9 @@ from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.scoring.scores import expectation, possible_scores
 
 
-def benchmark_scores(fields: Fields, winner: Ints, score: str, *, labelled: bool) -> dict[str, float]:
+def benchmark_scores(
+    fields: Fields, winner: Ints, score: str, *, labelled: bool, mass: Floats | None = None
+) -> dict[str, float]:
     """The mean scores of three forecasters.
 
     `uniform` gives every outcome the same chance. `base_rate` quotes how often each position won in this
@@ -25,7 +27,8 @@ def benchmark_scores(fields: Fields, winner: Ints, score: str, *, labelled: bool
     kinds = Fields(np.flatnonzero(np.bincount(fields.sizes)))
     start_of_size = np.zeros(kinds.sizes[-1] + 1, dtype=np.intp)
     start_of_size[kinds.sizes] = kinds.starts
-    share = np.bincount(start_of_size[fields.sizes] + winner, minlength=kinds.sizes.sum()) / len(fields)
+    wins = np.bincount(start_of_size[fields.sizes] + winner, mass, kinds.sizes.sum())
+    share = wins / wins.sum()
 
     def mean(scores: Floats) -> float:
         return float(expectation(share, scores, kinds).sum())

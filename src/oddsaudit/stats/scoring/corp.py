@@ -1,5 +1,6 @@
 """The CORP decomposition, which needs no bands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from oddsaudit.records import Record
 from oddsaudit.stats import arguments
-from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.calibration.isotonic import isotonic_blocks
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.scoring.binary_parts import contract_sets
-from oddsaudit.stats.scoring.scores import SCORES, Score, event_scores, observed_scores
+from oddsaudit.stats.scoring.scores import SCORES, Score, block_mean, mean_event_score, observed_scores
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,13 @@ class Decomposition(Record):
     """The score of the base rate."""
 
 
-def decompose(p: ArrayLike, y: ArrayLike, score: Score = "brier") -> Decomposition:
+def decompose(
+    p: ArrayLike, y: ArrayLike, score: Score = "brier", *, sample_weight: ArrayLike | None = None
+) -> Decomposition:
     """Split a mean score by isotonic regression (Dimitriadis, Gneiting and Jordan 2021).
 
-    Shapes are as for `brier`. With more than two outcomes, "brier" sums the parts of each column, and "rps"
-    averages those of each threshold; "log_loss" and "spherical" are for two outcomes only.
+    Shapes and `sample_weight` are as for `brier`. With more than two outcomes, "brier" sums the parts of each
+    column, and "rps" averages those of each threshold; "log_loss" and "spherical" are for two outcomes only.
 
     >>> print(decompose([0.2, 0.4, 0.6, 0.8], [0, 1, 0, 1]))
     score           0.2
@@ -40,31 +43,44 @@ def decompose(p: ArrayLike, y: ArrayLike, score: Score = "brier") -> Decompositi
     uncertainty     0.25
     """
     arguments.choice(score, SCORES, "score")
-    forecast, outcome = arguments.forecasts(p, y)
+    forecast, outcome, mass = arguments.weighted_forecasts(p, y, sample_weight)
     if forecast.ndim == 2:
-        return decompose_fields(*arguments.as_events(forecast, outcome), score, labelled=True)
-    actual = float(observed_scores(forecast, outcome, score).mean())
-    return _decomposition(actual, *_references(forecast, outcome == 1, score))
+        return decompose_fields(*arguments.as_events(forecast, outcome), [score], labelled=True, mass=mass)[
+            score
+        ]
+    steps = isotonic_blocks(forecast, outcome == 1, mass)
+    return _decomposition(block_mean(forecast, outcome, score, mass), *_references(*steps, score))
 
 
-def decompose_fields(p: Floats, fields: Fields, winner: Ints, score: str, *, labelled: bool) -> Decomposition:
+def decompose_fields(
+    p: Floats,
+    fields: Fields,
+    winner: Ints,
+    scores: Sequence[str],
+    *,
+    labelled: bool,
+    mass: Floats | None = None,
+) -> dict[str, Decomposition]:
     """`decompose` for flat probabilities: by column or threshold where labelled, and otherwise pooled."""
-    actual = float(event_scores(p, fields, winner, score).mean())
-    sets = contract_sets(p, fields, winner, score, labelled=labelled)
-    references = [weight * _references(prices, won, score) for weight, prices, won in sets]
-    return _decomposition(actual, *np.sum(references, axis=0))
+    parts, steps = {}, None
+    for score in scores:
+        if steps is None or fields.width != 2:  # with two outcomes, one fit serves every score
+            sets = contract_sets(p, fields, winner, score, labelled=labelled, mass=mass)
+            steps = [(factor, isotonic_blocks(prices, won, each)) for factor, prices, won, each in sets]
+        references = np.sum([factor * _references(*fit, score) for factor, fit in steps], axis=0)
+        parts[score] = _decomposition(mean_event_score(p, fields, winner, score, mass), *references)
+    return parts
 
 
-def _references(p: Floats, won: Bools, score: str) -> Floats:
-    """The mean scores of the recalibrated prices, and of the base rate."""
-    wins, counts = isotonic_blocks(p, won)
-    frequency = np.append(wins / counts, wins.sum() / len(p))
+def _references(wins: Floats, counts: Floats, score: str) -> Floats:
+    """The mean scores of the recalibrated prices, and of the base rate, from the steps of the rising fit."""
+    frequency = np.append(wins / counts, wins.sum() / counts.sum())
     # The outcome that never happened is not scored: its log loss would be infinite.
     if_yes, if_no = (
         observed_scores(frequency, happened, score) for happened in (frequency > 0, frequency == 1)
     )
     each = frequency * if_yes + (1 - frequency) * if_no
-    return np.array([counts @ each[:-1] / len(p), each[-1]])
+    return np.array([counts @ each[:-1] / counts.sum(), each[-1]])
 
 
 def _decomposition(actual: float, recalibrated: float, uncertainty: float) -> Decomposition:

@@ -1,5 +1,7 @@
 """Proper scores, lower being better, and the divergences that go with them."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal, get_args, overload
@@ -7,6 +9,7 @@ from typing import Literal, get_args, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from oddsaudit.errors import InputError
 from oddsaudit.records import Record
 from oddsaudit.stats import arguments
 from oddsaudit.stats.arrays import Bools, Floats, Ints
@@ -14,48 +17,67 @@ from oddsaudit.stats.fields import Fields
 
 type Score = Literal["brier", "log_loss", "rps", "spherical"]
 SCORES: tuple[Score, ...] = get_args(Score.__value__)
+_BITS_OF_ONE = np.float64(1).view(np.int64)
 
 
 @overload
-def brier(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+def brier(
+    p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False, sample_weight: ArrayLike | None = None
+) -> float: ...
 @overload
 def brier(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
 @overload
-def brier(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
-def brier(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+def brier(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool, sample_weight: ArrayLike | None = None
+) -> Floats | float: ...
+def brier(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool = False, sample_weight: ArrayLike | None = None
+) -> Floats | float:
     """The mean Brier score (Brier 1950): (p - y)² for two outcomes, and its sum over outcomes for more.
 
     `p` is (n,), the chance that `y` is 1, or (n, K), with `y` the index of the column that happened.
-    `per_event=True` gives the (n,) scores in place of their mean.
+    `per_event=True` gives the (n,) scores in place of their mean. `sample_weight` is (n,) weights for the mean.
 
     >>> round(brier([0.8, 0.6], [1, 1]), 4)
     0.1
     """
-    return _score(p, y, "brier", per_event)
+    return _score(p, y, "brier", per_event, sample_weight)
 
 
 @overload
-def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+def log_loss(
+    p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False, sample_weight: ArrayLike | None = None
+) -> float: ...
 @overload
 def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
 @overload
-def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
-def log_loss(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+def log_loss(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool, sample_weight: ArrayLike | None = None
+) -> Floats | float: ...
+def log_loss(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool = False, sample_weight: ArrayLike | None = None
+) -> Floats | float:
     """The mean of -ln(the probability given to what happened), never clipped. Shapes as for `brier`.
 
     >>> round(log_loss([[0.6, 0.3, 0.1]], [0]), 4)
     0.5108
     """
-    return _score(p, y, "log_loss", per_event)
+    return _score(p, y, "log_loss", per_event, sample_weight)
 
 
 @overload
-def rps(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+def rps(
+    p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False, sample_weight: ArrayLike | None = None
+) -> float: ...
 @overload
 def rps(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
 @overload
-def rps(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
-def rps(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+def rps(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool, sample_weight: ArrayLike | None = None
+) -> Floats | float: ...
+def rps(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool = False, sample_weight: ArrayLike | None = None
+) -> Floats | float:
     """The mean ranked probability score (Epstein 1969), for outcomes in order. Shapes as for `brier`.
 
     It is the mean, over the K - 1 thresholds, of (the chance of being at or below it - whether y was)².
@@ -63,22 +85,28 @@ def rps(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | floa
     >>> round(rps([[0.7, 0.2, 0.1]], [1]), 4)
     0.25
     """
-    return _score(p, y, "rps", per_event)
+    return _score(p, y, "rps", per_event, sample_weight)
 
 
 @overload
-def spherical(p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False) -> float: ...
+def spherical(
+    p: ArrayLike, y: ArrayLike, *, per_event: Literal[False] = False, sample_weight: ArrayLike | None = None
+) -> float: ...
 @overload
 def spherical(p: ArrayLike, y: ArrayLike, *, per_event: Literal[True]) -> Floats: ...
 @overload
-def spherical(p: ArrayLike, y: ArrayLike, *, per_event: bool) -> Floats | float: ...
-def spherical(p: ArrayLike, y: ArrayLike, *, per_event: bool = False) -> Floats | float:
+def spherical(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool, sample_weight: ArrayLike | None = None
+) -> Floats | float: ...
+def spherical(
+    p: ArrayLike, y: ArrayLike, *, per_event: bool = False, sample_weight: ArrayLike | None = None
+) -> Floats | float:
     """The mean of 1 - (the probability given to what happened) / sqrt(sum(p²)). Shapes as for `brier`.
 
     >>> round(spherical([0.5], [1]), 4)
     0.2929
     """
-    return _score(p, y, "spherical", per_event)
+    return _score(p, y, "spherical", per_event, sample_weight)
 
 
 @overload
@@ -131,7 +159,7 @@ def observed_scores(p: Floats, y: Ints | Bools, score: str) -> Floats:
     if score == "log_loss":
         return _surprise(_given(p, y))
     if p.ndim == 1 and score != "spherical":
-        return np.square(p - y)
+        return np.square(_errors(p, y))
     p = arguments.as_rows(p)
     if score == "rps" or (score == "brier" and p.shape[1] == 2):
         return _observed_rps(p, y)
@@ -171,18 +199,63 @@ def divergence(p: Floats, q: Floats, fields: Fields, score: str) -> Floats:
     return np.maximum(expectation(p, regret, fields), 0)
 
 
-def _score(p: ArrayLike, y: ArrayLike, score: str, per_event: bool) -> Floats | float:
-    blocks = arguments.forecast_blocks(p, y)
-    if per_event:
-        return np.concatenate([observed_scores(*block, score) for block in blocks])
+def mean_event_score(
+    p: Floats, fields: Fields, winner: Ints, score: str, mass: Floats | None = None
+) -> float:
+    """The mean of `event_scores`."""
+    if fields.width:
+        return block_mean(p.reshape(-1, fields.width), winner, score, mass)
+    return float(np.average(event_scores(p, fields, winner, score), weights=mass))
+
+
+def block_mean(p: Floats, y: Ints, score: str, mass: Floats | None = None) -> float:
+    """The mean of `observed_scores`."""
+    if mass is not None:
+        return float(np.average(observed_scores(p, y, score), weights=mass))
+    return _mean_score(((p[rows], y[rows]) for rows in arguments.blocks(p)), score)
+
+
+def _mean_score(blocks: Iterable[tuple[Floats, Ints | Bools]], score: str) -> float:
     total, count = 0.0, 0
-    for forecast, outcome in blocks:
+    for p, y in blocks:
         if score == "log_loss":
-            total += _total_surprise(_given(forecast, outcome))
+            total += _total_surprise(_given(p, y))
+        elif p.ndim == 1 and score != "spherical":
+            total += _total_square(_errors(p, y))
         else:
-            total += float(observed_scores(forecast, outcome, score).sum())
-        count += len(outcome)
+            total += float(observed_scores(p, y, score).sum())
+        count += len(y)
     return total / count
+
+
+def _score(
+    p: ArrayLike, y: ArrayLike, score: str, per_event: bool, sample_weight: ArrayLike | None
+) -> Floats | float:
+    blocks = arguments.forecast_blocks(p, y)
+    if sample_weight is None and not per_event:
+        return _mean_score(blocks, score)
+    if sample_weight is not None and per_event:
+        raise InputError(
+            "sample_weight weighs the mean. Leave it out with per_event.", option="sample_weight"
+        )
+    each = np.concatenate([observed_scores(*block, score) for block in blocks])
+    if sample_weight is None:
+        return each
+    weight = arguments.weights(sample_weight, len(each))
+    each[weight == 0] = 0  # a row that does not count may have an infinite score
+    return float(np.average(each, weights=weight))
+
+
+def _errors(p: Floats, y: Ints | Bools) -> Floats:
+    errors = y.astype(np.float64) if y.itemsize < 8 else (y * _BITS_OF_ONE).view(np.float64)  # twice as fast
+    errors -= p
+    return errors
+
+
+def _total_square(values: Floats) -> float:
+    """In short rows: for a long one the linear algebra library starts threads, which takes longer."""
+    rows = values.reshape(math.gcd(len(values), 8), -1)
+    return float(np.vecdot(rows, rows).sum())
 
 
 def _given(p: Floats, y: Ints | Bools) -> Floats:

@@ -10,7 +10,7 @@ from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.tails import Z95, normal_quantile, t95, two_sided
 
-_FEW = 5  # up to this many wins, Wilson's inner limit is too close
+_FEW = 5.000001  # up to this many wins, which may be sums of weights, Wilson's inner limit is too close
 _Z90 = normal_quantile(0.95)
 
 
@@ -35,16 +35,18 @@ def mean_interval(
     variance; Wilson's interval makes the same allowance. `jumps` is the typical size of a (downward, upward)
     surprise. Take it from the prices where they give one (`Moments`): the sample may hold no surprise.
     """
-    n = len(values)
-    clusters = clusters or Clusters(n)
-    mean = float(values.mean()) if n else math.nan
+    clusters = clusters or Clusters(len(values))
+    n = clusters.size
+    mean = clusters.mean(values) if n else math.nan
     if clusters.count < 2 or not math.isfinite(mean):
         return Mean(Estimate(mean, math.nan, math.nan), math.nan, math.nan)
-    residuals = values - mean
-    totals = clusters.totals(residuals)
-    variance = float(totals @ totals) / n**2 * clusters.count / (clusters.count - 1)
+    residuals = clusters.weigh(values - mean)
+    if clusters.weight is None:
+        variance = clusters.squared_totals(residuals) / n**2 * clusters.count / (clusters.count - 1)
+    else:  # a heavy row pulls the mean toward itself, so its residual is taken from the mean of the others
+        variance = clusters.squared_totals(residuals / np.maximum(1 - clusters.share_of_own(), 1e-12)) / n**2
     effect = design_effect or clusters.design_effect(residuals)
-    fall, rise = (jump * effect / n for jump in jumps or observed_jumps(residuals))
+    fall, rise = (jump * effect / n for jump in jumps or observed_jumps(residuals, clusters.repeats))
     t = t95(clusters.freedom)
 
     def arm(growth: float) -> float:
@@ -57,8 +59,8 @@ def mean_interval(
     return Mean(estimate, math.sqrt(variance), two_sided(statistic, clusters.freedom))
 
 
-def observed_jumps(residuals: Floats) -> tuple[float, float]:
-    squares = residuals * residuals
+def observed_jumps(residuals: Floats, repeats: Floats | None = None) -> tuple[float, float]:
+    squares = residuals * residuals if repeats is None else residuals * residuals * repeats
     total = float(squares.sum()) or 1.0
     signed, absolute = float(squares @ residuals), float(squares @ np.abs(residuals))
     return max(absolute - signed, 0) / 2 / total, max(absolute + signed, 0) / 2 / total
@@ -89,10 +91,12 @@ def _lower_limit(wins: float, trials: float) -> float:
 
 def share_interval(hits: Bools | Floats, clusters: Clusters | None = None) -> Estimate:
     """The share of events that are hits: Wilson's interval on the effective sample size."""
-    n, total = len(hits), float(hits.sum())
-    if clusters is None or clusters.codes is None or not n:
+    clusters = clusters or Clusters(len(hits))
+    n, total = clusters.size, clusters.total(hits)
+    if (clusters.codes is None and clusters.weight is None) or not n:
         return wilson(total, n)
     if clusters.count < 2:
         return Estimate(total / n, math.nan, math.nan)
-    effect = clusters.design_effect(hits.astype(float) - total / n) * (t95(clusters.freedom) / Z95) ** 2
+    effect = clusters.design_effect(clusters.weigh(hits.astype(float) - total / n)) * clusters.unevenness
+    effect *= (t95(clusters.freedom) / Z95) ** 2
     return wilson(total / effect, n / effect)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.fields import pick
 from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.scoring.scores import possible_scores
 from oddsaudit.stats.uncertainty.clusters import Clusters
@@ -27,12 +28,14 @@ class Paired:
     def __init__(self, sample: Sample, other: Floats) -> None:
         self._clusters = sample.clusters
         fields, self._a, self._b, winner = sample.fields, sample.p, other, sample.winner
+        weight = sample.clusters.weight
         if len(fields) > _FURTHEST:
-            distance = fields.sum(np.square(sample.p - other))
+            distance = sample.clusters.weigh(fields.sum(np.square(sample.p - other)), 2)
             events = np.flatnonzero(distance >= np.partition(distance, -_FURTHEST)[-_FURTHEST])
             fields, outcomes = fields.take(events)
             self._a, self._b, winner = sample.p[outcomes], other[outcomes], winner[events]
-        self._midway = Sample(fields, (self._a + self._b) / 2, winner, Clusters(len(fields)))
+            weight = pick(weight, events)
+        self._midway = Sample(fields, (self._a + self._b) / 2, winner, Clusters(len(fields), weight=weight))
 
     def mean(self, differences: Floats, score: str) -> Mean:
         """From each event's score under the sample's probabilities, less its score under the other's."""
@@ -41,11 +44,7 @@ class Paired:
     def _jumps(self, score: str) -> tuple[float, float] | None:
         fields = self._midway.fields
         values = gaps(possible_scores(self._a, fields, score), possible_scores(self._b, fields, score))
-        moments = self._midway.moments(np.where(np.isfinite(values), values, 0.0))
-        variance = float(moments.variance.sum())
-        return (
-            (float(moments.fall.sum()) / variance, float(moments.rise.sum()) / variance) if variance else None
-        )
+        return self._midway.moments(np.where(np.isfinite(values), values, 0.0)).jumps
 
 
 def gaps(a: Floats, b: Floats) -> Floats:

@@ -41,9 +41,11 @@ def power_curve(sample: Sample, tested: Floats, *, level: float) -> PowerCurve |
     """
     gaps = sample.centred(sample.log_p)
     variances = sample.fields.sum(sample.possible * gaps * gaps)
-    count = min(len(variances), _EVENTS)
-    events = np.argsort(variances, kind="stable")[
-        ((np.arange(count) + 0.5) * (len(variances) / count)).astype(np.intp)
+    size, repeats = sample.clusters.size, sample.clusters.repeats
+    count, order = min(size, _EVENTS), np.argsort(variances, kind="stable")
+    ranks = ((np.arange(count) + 0.5) * (size / count)).astype(np.intp)
+    events = order[
+        ranks if repeats is None else np.searchsorted(repeats[order].cumsum(), ranks, side="right")
     ]
     if variances[events].sum() < 1e-12:
         return None
@@ -75,16 +77,20 @@ def power_curve(sample: Sample, tested: Floats, *, level: float) -> PowerCurve |
 
 
 def _cluster_cost(sample: Sample, tested: Floats, z_level: float, z_power: float) -> float:
-    """How many times more events the test needs than it would if they were independent."""
-    if sample.clusters.codes is None:
+    """How many times more events the test needs than it would if they were independent and equal."""
+    clusters = sample.clusters
+    if clusters.codes is None and clusters.weight is None:
         return 1.0
-    gaps = sample.centred(sample.log_p)
+    gaps, tested = sample.centred(sample.log_p), sample.weighed(tested)
     weighted = sample.possible * tested
     drifts, variances = sample.fields.sum(weighted * gaps), sample.fields.sum(weighted * tested)
-    effect = sample.clusters.design_effect(tested[sample.winners], variances)
-    weighting = float(variances.sum() * ((sample.possible * gaps) @ gaps) / drifts.sum() ** 2)
+    drift = clusters.sum(drifts)
+    effect = clusters.design_effect(tested[sample.winners], variances)
+    weighting = (
+        clusters.sum(variances) * clusters.sum(sample.fields.sum(sample.possible * gaps * gaps)) / drift**2
+    )
     # A real bias moves a cluster's events together, and so passes in part for a design effect.
-    shares = sample.clusters.totals(drifts) / drifts.sum()
-    room = max(1 - z_level**2 * float(shares @ shares), 1e-3)
+    shared = 0.0 if clusters.codes is None else clusters.squared_totals(drifts / drift)
+    room = max(1 - z_level**2 * shared, 1e-3)
     shift = (z_power + math.sqrt(z_power**2 + room * (z_level**2 - z_power**2))) / room
     return effect * weighting * (shift / (z_level + z_power)) ** 2
