@@ -74,10 +74,17 @@ def test_findings_reach_their_sections():
     assert answer(study("biased odds"), "calibration").startswith("No. Longshots are overpriced")
     assert "model adds information to market" in answer(study("model"), "information")
     assert "Adjusted p" in answer(study("model"), "backtests")
+
+
+def test_a_panel_tells_only_the_findings_of_its_own_source_and_column():
     unequal = oa.audit(leagues(1500, seasons=2, spread=1.0, slope=(0.6, 1.6), names="AB"), n_resamples=100)
-    claim = next(f.claim for f in unequal.findings if f.significant and f.kind == "calibration_gap")
-    assert claim in answer(unequal, "groups", "league: price_close")
-    assert claim not in answer(unequal, "groups", "season: price_close")
+    (gap,) = (f for f in unequal.findings if f.significant and f.kind == "calibration_gap")
+    (other,) = unequal.sources.keys() - {gap.source}
+    assert gap.claim in answer(unequal, "groups", f"league: {gap.source}")
+    assert gap.claim not in answer(unequal, "groups", f"season: {gap.source}")
+    theirs = answer(unequal, "groups", f"league: {other}")
+    assert f"{other}'s RPS" in theirs and f"{gap.source}'s RPS" not in theirs
+    assert "No difference" not in theirs
 
 
 def test_caveats_go_with_what_they_concern():

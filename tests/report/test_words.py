@@ -16,7 +16,7 @@ def texts(value):
 
 
 def test_every_kind_of_finding_has_words():
-    assert set(findings._SAID) == set(get_args(Kind))
+    assert {*findings._SAID, *findings._SAID_IN_TERMS} == set(get_args(Kind))
 
 
 @pytest.mark.parametrize("name", MARKETS)

@@ -5,6 +5,8 @@ import numpy as np
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart, Spec
 from oddsaudit.report.vega_layers import data, layer, number, target
+from oddsaudit.report.words.numbers import capital
+from oddsaudit.report.words.terms import Terms
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.calibration.curve import ReliabilityCurve
 
@@ -13,14 +15,14 @@ _BAR_HEIGHT = 0.16  # of the chart, for the fullest bar
 _DOTS = 12  # so few prices make a poor line
 _TAILS = (0.1, 0.01, 0.001, 0.0001)
 _NOTES = {
-    False: "Right prices keep the blue curve inside the grey band 95% of the time at each price, so it "
-    "strays here and there by chance. The bars show where the prices lie.",
-    True: "The same on logit scales, which stretch the longshots and the near-certainties. Frequencies of 0 "
+    False: "Right {terms.prices} keep the blue curve inside the grey band 95% of the time at each {terms.price}, so it "
+    "strays here and there by chance. The bars show where the {terms.prices} lie.",
+    True: "The same on logit scales, which stretch the unlikely and the near-certain. Frequencies of 0 "
     "and 100% lie on the edge.",
 }
 
 
-def diagram(curve: ReliabilityCurve, *, logit: bool) -> Chart:
+def diagram(curve: ReliabilityCurve, terms: Terms, *, logit: bool) -> Chart:
     edge = next((tail for tail in _TAILS if tail / 2 <= min(curve.price[0], 1 - curve.price[-1])), _TAILS[-1])
 
     def placed(p: Floats) -> Floats:
@@ -39,12 +41,17 @@ def diagram(curve: ReliabilityCurve, *, logit: bool) -> Chart:
     if logit:
         axis["labelExpr"] = "format(1 / (1 + exp(-datum.value)), '.2~%')"
     scales = {"scale": {"domain": ends, "nice": False, "zero": False}, "axis": axis}
-    x, y = number("x", "Price", **scales), number("y", "How often it won", **scales)
+    x, y = number("x", capital(terms.price), **scales), number("y", f"How often it {terms.won}", **scales)
 
     shown = {"price": curve.price, "fitted": curve.fitted, "low": curve.low, "high": curve.high}
     places = dict(zip(("x", "y", "y0", "y1"), map(placed, shown.values()), strict=True))
     cells = _rows({"count": curve.count} | _rounded(shown, 5) | _rounded(places, 3))
-    titles = {"price": "Price", "fitted": "Won (fitted)", "low": "Band from", "high": "Band to"}
+    titles = {
+        "price": capital(terms.price),
+        "fitted": f"{capital(terms.won)} (fitted)",
+        "low": "Band from",
+        "high": "Band to",
+    }
     tips = [number(key, title, format=".2%") for key, title in titles.items()]
     tips.append(number("count", "Outcomes", format=","))
     bars = {"x": x, "x2": {"field": "x1"}, "y": y, "y2": {"datum": ends[0]}}
@@ -62,7 +69,7 @@ def diagram(curve: ReliabilityCurve, *, logit: bool) -> Chart:
     return Chart(
         name="reliability-logit" if logit else "reliability",
         title="The tails, on logit scales" if logit else "Reliability diagram",
-        note=_NOTES[logit],
+        note=_NOTES[logit].format(terms=terms),
         plot={"data": {"values": cells}, "layer": layers},
         half=True,
     )

@@ -13,9 +13,10 @@ from oddsaudit.report.sections.common import by_source, estimate
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.vega_layers import X_TICKS, category, data, layer, number
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
+from oddsaudit.report.words.terms import terms_of
 
 _BENCHMARKS = {
-    "base_rate": "quoting the base rates",
+    "base_rate": "always giving the base rates",
     "uniform": "even chances",
     "random_guess": "random guesses",
 }
@@ -23,7 +24,7 @@ _KIND = Column("kind", "Score")
 
 
 def question(study: Study) -> Question:
-    return Question("accuracy", "How accurate were the prices?", by_source(study, _panel))
+    return Question("accuracy", f"How accurate were the {terms_of(study).prices}?", by_source(study, _panel))
 
 
 def _panel(study: Study, source: SourceResult) -> Panel:
@@ -39,14 +40,14 @@ def _panel(study: Study, source: SourceResult) -> Panel:
 
 
 def _answer(source: SourceResult) -> list[str]:
-    name, score = source.main_score, source.scores[source.main_score]
+    name, score, terms = source.main_score, source.scores[source.main_score], terms_of(source)
     value = SCORE(estimate(score))
     text = f"The {SCORE_NAMES[name]} was {value} on {counted(source.n, 'event')}; lower is better."
     rivals = [rival for rival in source.benchmarks if rival.score == name]
     if rival := min(rivals, key=lambda rival: rival.value, default=None):
         text += f" That is against {SCORE(rival.value)} for {_BENCHMARKS[rival.benchmark]}."
     extremes = (
-        f"{SHARE(source.extreme_share)} of the prices were under 10% or from 90%. Such prices lower a score "
+        f"{SHARE(source.extreme_share)} of the {terms.prices} were under 10% or from 90%. Those lower a score "
         "at equal skill, so scores on different events say little about who knew more."
     )
     impossible = f"It gave no chance to {counted(source.impossible, 'winner')}, so its log loss is infinite."
@@ -82,7 +83,7 @@ def _waterfall(source: SourceResult) -> Chart:
         name="decomposition",
         title="Where the score comes from",
         note="Uncertainty is the score of the base rate. Telling winners from losers (discrimination) lowers it, "
-        "and wrong prices (miscalibration) raise it. Chance alone makes some miscalibration.",
+        "and wrong probabilities (miscalibration) raise it. Chance alone makes some miscalibration.",
         plot={"data": data(rows), "height": 140, "layer": layers},
     )
 
@@ -117,7 +118,7 @@ def _benchmarks(source: SourceResult) -> Table:
             }
             for rival in source.benchmarks
         ],
-        note="Skill is the share of their score that these prices save.",
+        note=f"Skill is the share of their score that these {terms_of(source).prices} save.",
     )
 
 

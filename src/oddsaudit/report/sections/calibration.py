@@ -17,48 +17,58 @@ from oddsaudit.report.sections.common import (
     told,
 )
 from oddsaudit.report.table import Column, Table
-from oddsaudit.report.words.numbers import counted
+from oddsaudit.report.words.numbers import capital, counted
+from oddsaudit.report.words.terms import Terms, terms_of
 
-BAND_COLUMNS = [
-    Column("band", "Price band"),
-    Column("n", "Count", COUNT),
-    Column("mean_price", "Priced", SHARE),
-    Column("frequency", "Won", SHARE),
-    Column("gap", "Gap, points", POINTS),
-    Column("return_", "Return", RETURN),
-    Column("reading", "Reading", usual="within noise"),
-]
+
+def band_columns(terms: Terms) -> list[Column]:
+    return [
+        Column("band", f"{capital(terms.price)} band"),
+        Column("n", "Count", COUNT),
+        Column("mean_price", capital(terms.priced), SHARE),
+        Column("frequency", capital(terms.won), SHARE),
+        Column("gap", "Gap, points", POINTS),
+        *[Column("return_", "Return", RETURN)] * terms.market,
+        Column("reading", "Reading", usual="within noise"),
+    ]
 
 
 def question(study: Study) -> Question:
-    return Question(
-        "calibration", "Do outcomes happen as often as their prices say?", by_source(study, _panel)
-    )
+    text = f"Do outcomes happen as often as their {terms_of(study).prices} say?"
+    return Question("calibration", text, by_source(study, _panel))
 
 
 def _panel(study: Study, source: SourceResult) -> Panel:
-    curve, rows = source.calibration.curve, band_rows(source.bands)
+    curve, terms = source.calibration.curve, terms_of(source)
+    stakes = "; the return is on equal stakes at the quoted prices" * terms.market
     bands = Table(
         name="bands",
         title="Band by band",
-        columns=BAND_COLUMNS,
-        rows=rows,
-        note="The gap is how often outcomes won, less their price; the return is on equal stakes at the quoted prices. "
+        columns=band_columns(terms),
+        rows=band_rows(source.bands, terms),
+        note=f"The gap is how often outcomes {terms.won}, less their {terms.price}{stakes}. "
         "A reading is of the gap. It allows for how many bands were read, and an interval does not.",
     )
     return Panel(
         _answer(study, source),
-        charts=[diagram(curve, logit=False), diagram(curve, logit=True)],
+        charts=[diagram(curve, terms, logit=False), diagram(curve, terms, logit=True)],
         tables=[bands],
-        folded={"Slope, bias and the standard tests": [_fit(source), _bias(source), _misfit(source)]},
+        folded={
+            "Slope, bias and the standard tests": [
+                _fit(source, terms),
+                _bias(source, terms),
+                _misfit(source, terms),
+            ]
+        },
     )
 
 
 def _answer(study: Study, source: SourceResult) -> list[Sentence]:
     tests = found(study, "slope", "bias", "bands", "groups", source=source.name)
+    terms = terms_of(source)
     if not tests:
-        return ["These prices could not be tested, so the charts only describe them."]
-    slope = f"The logit slope is {RATIO(source.calibration.slope)}, where right prices give 1."
+        return [f"These {terms.prices} could not be tested, so the charts only describe them."]
+    slope = f"The logit slope is {RATIO(source.calibration.slope)}, where right {terms.prices} give 1."
     slope *= math.isfinite(source.calibration.slope.value)
     if not any(test.significant for test in tests):
         sample = counted(source.clusters, "event" if source.clusters == source.n else "independent cluster")
@@ -74,7 +84,7 @@ def _answer(study: Study, source: SourceResult) -> list[Sentence]:
     return [answer, *told(test for test in tests if test.kind != "slope")]
 
 
-def _fit(source: SourceResult) -> Table:
+def _fit(source: SourceResult, terms: Terms) -> Table:
     fit = source.calibration
     rows = [{"term": "Slope", "estimate": fit.slope, "if_right": 1.0}]
     rows += [
@@ -83,30 +93,34 @@ def _fit(source: SourceResult) -> Table:
     ]
     return Table(
         name="logistic",
-        title="Logistic fit of results on prices",
+        title=f"Logistic fit of results on {terms.prices}",
         columns=[
             Column("term", "Term"),
             Column("estimate", "Estimate", FACTOR),
-            Column("if_right", "If the prices are right", COUNT),
+            Column("if_right", "If right", COUNT),
         ],
         rows=rows,
-        note="True logit = intercept + slope times priced logit. Above 1, longshots win less than priced. "
+        note=f"True logit = intercept + slope times stated logit. Above 1, unlikely outcomes {terms.win} less than "
+        f"{terms.priced}. "
         f"Spiegelhalter's z is {RATIO(fit.spiegelhalter_z)}, with a raw p of {PVALUE(fit.spiegelhalter_pvalue)}.",
     )
 
 
-def _bias(source: SourceResult) -> Table:
+def _bias(source: SourceResult, terms: Terms) -> Table:
     rows = [{"outcome": label, "bias": bias} for label, bias in source.calibration.bias.items()]
-    columns = [Column("outcome", "Outcome"), Column("bias", "Won less priced, points", POINTS)]
+    columns = [
+        Column("outcome", "Outcome"),
+        Column("bias", f"{capital(terms.won)} less {terms.priced}, points", POINTS),
+    ]
     return Table(name="bias", title="Overall bias", columns=columns, rows=rows, note=UNADJUSTED)
 
 
-def _misfit(source: SourceResult) -> Table:
+def _misfit(source: SourceResult, terms: Terms) -> Table:
     fit, curve = source.calibration, source.calibration.curve
     wider = f" Clusters widen the variance behind these and the charts' band {fit.design_effect:.1f} times."
     return Table(
         name="miscalibration",
-        title="Miscalibration, beside what right prices would show",
+        title=f"Miscalibration, beside what right {terms.prices} would show",
         columns=[
             Column("measure", "Measure"),
             Column("value", "Measured", SCORE),
@@ -118,5 +132,6 @@ def _misfit(source: SourceResult) -> Table:
             {"measure": "Of the curve (CORP)", "value": curve.miscalibration, **vars(curve)},
             {"measure": "Of the bands (reliability)", **vars(fit.band_reliability)},
         ],
-        note="Both are above 0 even for right prices." + (wider if fit.design_effect >= 1.05 else ""),
+        note=f"Both are above 0 even for right {terms.prices}."
+        + (wider if fit.design_effect >= 1.05 else ""),
     )

@@ -10,11 +10,13 @@ from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.groups.contrasts import Difference
 from oddsaudit.analyses.study import Study
 from oddsaudit.records import Estimate
-from oddsaudit.report.formats import COUNT, PVALUE, clipped
+from oddsaudit.report.formats import COUNT, PVALUE
 from oddsaudit.report.outline import Panel, Sentence, Statement, each
 from oddsaudit.report.table import Column, Row
 from oddsaudit.report.terminal import featured
+from oddsaudit.report.words.accuracy import reading, too_few
 from oddsaudit.report.words.numbers import listed, price_range
+from oddsaudit.report.words.terms import PRICES, Terms
 
 EVENTS = Column("n", "Events", COUNT)
 GROUP = Column("group", "Group")
@@ -36,20 +38,32 @@ def by_source(
     study: Study,
     build: Callable[[Study, SourceResult], Panel],
     applies: Callable[[SourceResult], object] = lambda source: True,
+    *,
+    needs_results: bool = True,
 ) -> dict[str, Callable[[], Panel]]:
-    """A panel for each source, under its caveat."""
+    """A panel for each source, under its caveat. One that `needs_results` is folded away if they are too few."""
 
     def panel(source: SourceResult) -> Panel:
-        return replace(build(study, source), caveats=caveats([source]))
+        built = replace(build(study, source), caveats=caveats([source]))
+        return unless_too_few(built, source) if needs_results else built
 
     return each(((source.name, source) for source in ranked(study) if applies(source)), panel)
+
+
+def unless_too_few(panel: Panel, *sources: SourceResult) -> Panel:
+    """Figures from a handful of events would only mislead, so the answer is then that they are too few."""
+    if not (answer := too_few(min(sources, key=lambda source: source.clusters))):
+        return panel
+    return Panel(
+        [answer], folded={"The figures, which mean little yet": [*panel.exhibits()]}, caveats=panel.caveats
+    )
 
 
 def caveats(sources: Iterable[SourceResult]) -> list[str]:
     """Why samples may not set the verdict, with their names unless it goes for all of them."""
     reasons: dict[str | None, list[str]] = {}
     for source in sources:
-        reasons.setdefault(source.no_verdict, []).append(clipped(source.name, 40))
+        reasons.setdefault(source.no_verdict, []).append(source.name)
     named = (
         f"{listed(names)}: " * (len(reasons) > 1) + reason for reason, names in reasons.items() if reason
     )
@@ -93,5 +107,9 @@ def estimate(record: Score | Difference) -> Estimate:
     return Estimate(record.value, record.low, record.high)
 
 
-def band_rows(bands: Iterable[Band]) -> list[Row]:
-    return [{"band": price_range(band.from_, band.to), **vars(band)} for band in bands if band.n]
+def band_rows(bands: Iterable[Band], terms: Terms = PRICES) -> list[Row]:
+    return [
+        {"band": price_range(band.from_, band.to), **vars(band), "reading": reading(band, terms)}
+        for band in bands
+        if band.n
+    ]

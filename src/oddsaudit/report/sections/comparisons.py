@@ -5,12 +5,21 @@ from collections.abc import Iterable
 from oddsaudit.analyses.rivals.comparisons import Comparison
 from oddsaudit.analyses.study import Study
 from oddsaudit.records import Estimate
-from oddsaudit.report.formats import GAP, PVALUE, SCORE, SHARE, clipped
+from oddsaudit.report.formats import GAP, PVALUE, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
-from oddsaudit.report.sections.common import EVENTS, RAW_PVALUE, UNADJUSTED, caveats, found, strongest
+from oddsaudit.report.sections.common import (
+    EVENTS,
+    RAW_PVALUE,
+    UNADJUSTED,
+    caveats,
+    found,
+    strongest,
+    unless_too_few,
+)
 from oddsaudit.report.table import Column, Row, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
+from oddsaudit.report.words.terms import terms_of
 
 _PAIR = Column("pair", "First less second")
 _FIGURES = [
@@ -32,7 +41,7 @@ def _panel(study: Study) -> Panel:
     name = capital(SCORE_NAMES[score])
     table = Table(
         name="comparisons",
-        title=f"{name} on the events that both priced",
+        title=f"{name} on the events that both {terms_of(study).priced}",
         columns=[_PAIR, *_FIGURES, Column("a_closer", "First was closer", SHARE)],
         rows=_rows(row for row in study.comparisons if row.score == score),
     )
@@ -63,14 +72,15 @@ def _panel(study: Study) -> Panel:
         "Luck can explain the difference",
         "The sources share too few independent events to test.",
     )
-    return Panel(answer, [chart], [table], {"Every score": [every]}, caveats(study.sources.values()))
+    panel = Panel(answer, [chart], [table], {"Every score": [every]}, caveats(study.sources.values()))
+    return unless_too_few(panel, max(study.sources.values(), key=lambda source: source.clusters))
 
 
 def _rows(comparisons: Iterable[Comparison]) -> list[Row]:
     return [
         {
             **vars(row),
-            "pair": f"{clipped(row.a, 50)} less {clipped(row.b, 50)}",
+            "pair": f"{row.a} less {row.b}",
             "kind": capital(SCORE_NAMES[row.score]),
             "a_closer": Estimate(row.a_closer, row.a_closer_low, row.a_closer_high),
         }

@@ -38,7 +38,7 @@ def _panel(study: Study) -> Panel:
             "Any others share a second 5%, and cannot set the verdict."
         )
     else:
-        answer += "None of them may set the verdict."
+        answer += "Together they have one 5% chance of a false alarm."
     return Panel([answer], folded={"All tests, strongest first": [_table(findings)]})
 
 

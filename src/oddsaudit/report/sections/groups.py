@@ -1,18 +1,31 @@
 """Do the groups differ?"""
 
-import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from oddsaudit.analyses.findings import MIN_CLUSTERS
+from oddsaudit.analyses.groups.contrasts import most_extreme
 from oddsaudit.analyses.groups.gaps import Gap, GroupScores
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.exhibit import Exhibit
-from oddsaudit.report.formats import GAP, PVALUE, SCORE, clipped
+from oddsaudit.report.formats import GAP, PVALUE, SCORE
 from oddsaudit.report.outline import Panel, Question, Sentence
 from oddsaudit.report.plots import MOST_LABELS, intervals
-from oddsaudit.report.sections.common import EVENTS, GROUP, UNADJUSTED, caveats, estimate, found, ranked, told
+from oddsaudit.report.sections.common import (
+    EVENTS,
+    GROUP,
+    UNADJUSTED,
+    caveats,
+    estimate,
+    found,
+    ranked,
+    told,
+    unless_too_few,
+)
 from oddsaudit.report.table import Column, Row, Table
+from oddsaudit.report.words.groups import not_better
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
+from oddsaudit.report.words.terms import Terms, terms_of
 
 _GAPS = [
     GROUP,
@@ -39,7 +52,7 @@ def question(study: Study) -> Question:
 def _panel(study: Study, column: str, source: str) -> Panel:
     groups = {name: group[source] for name, group in study.groups.scores[column].items() if source in group}
     kind = SCORE_NAMES[study.sources[source].main_score]
-    rows = _rows(groups)
+    rows, terms = _rows(groups), terms_of(study.sources[source])
     largest = "The largest groups come first. " * (len(rows) > MOST_LABELS)
     columns = [GROUP, EVENTS, Column("score", capital(kind), SCORE), Column("expected", "Expected", SCORE)]
     columns.append(Column("excess", "Excess", GAP))
@@ -51,7 +64,7 @@ def _panel(study: Study, column: str, source: str) -> Panel:
         axis=capital(kind),
         name="groups-raw",
         title="Raw: the score",
-        note=f"{largest}More heavy favourites lower it at equal skill.",
+        note=f"{largest}More lopsided events lower it at equal skill.",
         reference=None,
         half=True,
     )
@@ -61,21 +74,22 @@ def _panel(study: Study, column: str, source: str) -> Panel:
         ["excess"],
         axis=f"{capital(kind)} less its expectation",
         name="groups-adjusted",
-        title="Adjusted: the excess over what the prices expect",
-        note=f"Right prices give 0. {UNADJUSTED}",
+        title=f"Adjusted: the excess over what the {terms.prices} expect",
+        note=f"Right {terms.prices} give 0. {UNADJUSTED}",
         half=True,
     )
     gaps = {gap.group: gap for gap in study.groups.gaps if (gap.column, gap.source) == (column, source)}
     ordered = [gaps[row["group"]] for row in rows if row["group"] in gaps]
-    return Panel(
-        [_range(rows, ordered, kind), *_tested(study, column, ordered)],
+    panel = Panel(
+        [_range(rows, ordered, kind, terms), *_tested(study, column, source, ordered)],
         charts=[raw, adjusted],
         tables=[table],
         folded={
-            "Each gap, split into sharpness and miscalibration": _gaps(ordered),
+            "Each gap, split into sharpness and miscalibration": _gaps(ordered, terms),
         },
         caveats=caveats([study.sources[source]]),
     )
+    return unless_too_few(panel, study.sources[source])
 
 
 def _rows(groups: Mapping[str, GroupScores]) -> list[Row]:
@@ -96,31 +110,43 @@ def _rows(groups: Mapping[str, GroupScores]) -> list[Row]:
     return rows if numbered else sorted(rows, key=lambda row: row["score"].value)
 
 
-def _range(rows: Sequence[Row], gaps: Sequence[Gap], kind: str) -> str:
-    low, high = (pick(rows, key=lambda row: row["score"].value) for pick in (min, max))
+def _range(rows: Sequence[Row], gaps: Sequence[Gap], kind: str, terms: Terms) -> str:
+    """The extremes among groups that are large enough to mean something."""
+    sizeable = [row for row in rows if row["n"] >= MIN_CLUSTERS]
+    if len(sizeable) < 2:
+        return ""
+    low, high = (pick(sizeable, key=lambda row: row["score"].value) for pick in (min, max))
+    enough = f" with {MIN_CLUSTERS} events or more" * (len(sizeable) < len(rows))
     text = (
-        f"Over {counted(len(rows), 'group')}, the {kind} ran from {SCORE(low['score'].value)} in "
-        f"{clipped(low['group'])} to {SCORE(high['score'].value)} in {clipped(high['group'])}. The prices "
+        f"Over {counted(len(sizeable), 'group')}{enough}, the {kind} ran from {SCORE(low['score'].value)} in "
+        f"{low['group']} to {SCORE(high['score'].value)} in {high['group']}. The {terms.prices} "
         f"themselves expected {SCORE(low['expected'])} and {SCORE(high['expected'])}."
     )
     if len(rows) == 2 and gaps:
         gap = gaps[0]
         text += (
-            f" Of the gap of {GAP(gap.total.value)} in {SCORE_NAMES[gap.score]} for {clipped(gap.group)}, "
+            f" Of the gap of {GAP(gap.total.value)} in {SCORE_NAMES[gap.score]} for {gap.group}, "
             f"{GAP(estimate(gap.sharpness))} is sharpness and {GAP(estimate(gap.miscalibration))} miscalibration."
         )
-    return f"{text} A lower score does not mean a more efficient market."
+    return f"{text} {not_better(terms)}"
 
 
-def _tested(study: Study, column: str, gaps: Sequence[Gap]) -> list[Sentence]:
-    """A column has one finding, on the source that shows a difference most."""
-    if all(math.isnan(gap.miscalibration.adjusted_pvalue) for gap in gaps):
-        return ["The groups hold too few independent events to test."]
-    quiet = "No difference in calibration stands out from luck, once the number of tests is allowed for."
-    return told((test for test in found(study, "calibration_gap") if test.group.column == column), quiet)
+def _tested(study: Study, column: str, source: str, gaps: Sequence[Gap]) -> list[Sentence]:
+    """A column has one finding, on the source that shows a difference most. Other sources tell their own gap."""
+    own = most_extreme(gaps, lambda gap: gap.miscalibration)
+    if own is None:
+        return [
+            f"Too few to tell: a test needs {MIN_CLUSTERS} independent events in a group, and as many outside it."
+        ]
+    tests = [test for test in found(study, "calibration_gap") if test.group.column == column]
+    if any(test.significant and test.source != source for test in tests):
+        return [own.text]
+    return told(
+        tests, "No difference in calibration stands out from luck, once the number of tests is allowed for."
+    )
 
 
-def _gaps(gaps: Sequence[Gap]) -> list[Exhibit]:
+def _gaps(gaps: Sequence[Gap], terms: Terms) -> list[Exhibit]:
     if not gaps:
         return []
     rows = [
@@ -135,5 +161,5 @@ def _gaps(gaps: Sequence[Gap]) -> list[Exhibit]:
     ]
     table = Table(name="gaps", title="Each group less the others", columns=_GAPS, rows=rows)
     axis = f"Gap in {SCORE_NAMES[gaps[0].score]}"
-    note = f"Neither part measures efficiency. {UNADJUSTED}"
+    note = f"Neither part measures {terms.merit}. {UNADJUSTED}"
     return [intervals(table, "group", ["sharpness", "miscalibration"], axis=axis, note=note), table]

@@ -9,15 +9,9 @@ from oddsaudit.report.sections.common import estimate
 from oddsaudit.report.table import Column, Row, Table
 from oddsaudit.report.words.history import how_old
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
+from oddsaudit.report.words.terms import Terms, terms_of
 
 _HORIZON = Column("horizon", "Before the end")
-_SCORES = [
-    _HORIZON,
-    Column("markets", "Markets priced", COUNT),
-    Column("shared", "On the shared markets", SCORE),
-    Column("own", "On all its markets", SCORE),
-    Column("expected", "Expected on all", SCORE),
-]
 _AGES = [
     _HORIZON,
     Column("median", "Median", DURATION),
@@ -30,16 +24,24 @@ _AGES = [
 
 def question(study: Study) -> Question:
     horizons = study.horizons
-    panels = {"": lambda: _panel(horizons)} if horizons else {}
+    panels = {"": lambda: _panel(horizons, terms_of(study))} if horizons else {}
     return Question("horizons", "How does accuracy change with the time left?", panels)
 
 
-def _panel(horizons: Horizons) -> Panel:
+def _panel(horizons: Horizons, terms: Terms) -> Panel:
     kind = capital(SCORE_NAMES[horizons.main_score])
     rows = [_row(horizon, horizons.main_score) for horizon in horizons.rows]
-    scores = Table(name="horizons", title=f"{kind} by horizon", columns=_SCORES, rows=rows)
-    ages = Table(name="staleness", title="The age of the prices", columns=_AGES, rows=rows)
-    note = f"{horizons.shared:,} markets have a price at every horizon. Only scores on those can be compared."
+    events = f"{terms.event}s"
+    columns = [
+        _HORIZON,
+        Column("markets", f"{capital(events)} {terms.priced}", COUNT),
+        Column("shared", f"On the shared {events}", SCORE),
+        Column("own", f"On all its {events}", SCORE),
+        Column("expected", "Expected on all", SCORE),
+    ]
+    scores = Table(name="horizons", title=f"{kind} by horizon", columns=columns, rows=rows)
+    ages = Table(name="staleness", title=f"The age of the {terms.prices}", columns=_AGES, rows=rows)
+    note = f"{horizons.shared:,} {events} have a {terms.price} at every horizon. Only scores on those can be compared."
     chart = intervals(
         scores,
         "horizon",
@@ -51,9 +53,9 @@ def _panel(horizons: Horizons) -> Panel:
         layout="joined",
     )
     last = horizons.rows[-1]
-    answer = [horizons.text, f"At {last.name}: {how_old(last.staleness)}"]
+    answer = [horizons.text, f"At {last.name}: {how_old(last.staleness, terms)}"]
     caveats = [horizons.caveat] if horizons.caveat else []
-    return Panel(answer, [chart], [scores], {"How stale the prices were": [ages]}, caveats)
+    return Panel(answer, [chart], [scores], {f"How stale the {terms.prices} were": [ages]}, caveats)
 
 
 def _row(horizon: Horizon, score: str) -> Row:

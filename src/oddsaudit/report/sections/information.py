@@ -1,12 +1,13 @@
 """Does one source know something that another does not?"""
 
 from oddsaudit.analyses.study import Study
-from oddsaudit.report.formats import COUNT, GAP, RATIO, SCORE, SHARE, clipped
+from oddsaudit.report.formats import COUNT, GAP, RATIO, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import EVENTS, RAW_PVALUE, UNADJUSTED, caveats, found, strongest
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
+from oddsaudit.report.words.terms import terms_of
 
 _PAIR = Column("pair", "Source, added to base")
 _WEIGHTS = [
@@ -39,7 +40,7 @@ def question(study: Study) -> Question:
 
 def _panel(study: Study) -> Panel:
     ranked = sorted(study.information, key=lambda row: not row.may_set_verdict)
-    pairs = [(f"{clipped(row.source, 50)} to {clipped(row.base, 50)}", row) for row in ranked]
+    pairs = [(f"{row.source} to {row.base}", row) for row in ranked]
     weights = Table(
         name="information",
         title="Weights in one regression on both sources",
@@ -74,5 +75,8 @@ def _panel(study: Study) -> Panel:
         title="What each source adds to another",
         note=f"At 0, it adds nothing. {UNADJUSTED}",
     )
-    answer = [*strongest(found(study, "information"), "No added information stands out from luck"), _EXPECTED]
+    answer = [
+        *strongest(found(study, "information"), "No added information stands out from luck"),
+        _EXPECTED * terms_of(study).market,
+    ]
     return Panel(answer, [chart], [weights], {"The best blends": [blends]}, caveats(study.sources.values()))

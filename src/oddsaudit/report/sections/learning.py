@@ -3,13 +3,23 @@
 from collections.abc import Sequence
 from functools import partial
 
+from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.movement.learning import GroupLearning, Learning
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.exhibit import Exhibit
-from oddsaudit.report.formats import GAP, PVALUE, SCORE, clipped
+from oddsaudit.report.formats import GAP, PVALUE, SCORE
 from oddsaudit.report.outline import Panel, Question, Sentence, each
 from oddsaudit.report.plots import MOST_LABELS, intervals
-from oddsaudit.report.sections.common import EVENTS, GROUP, UNADJUSTED, caveats, estimate, found, told
+from oddsaudit.report.sections.common import (
+    EVENTS,
+    GROUP,
+    UNADJUSTED,
+    caveats,
+    estimate,
+    found,
+    told,
+    unless_too_few,
+)
 from oddsaudit.report.table import Column, Row, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES
 
@@ -47,7 +57,7 @@ def _panel(study: Study, row: Learning) -> Panel:
         title=f"The later price's gain in {SCORE_NAMES[row.score]}",
         columns=[*_MEASURES, Column("agreement", "They agree")],
         rows=[{**vars(row), "group": "All events", "agreement": _AGREEMENT[row.agree]}]
-        + [{**_row(group), "group": f"{clipped(group.column, 40)}: {group.group}"} for group in few],
+        + [{**_row(group), "group": f"{group.column}: {group.group}"} for group in few],
         note="The movement counts as learning only where the results agree with it.",
     )
     chart = intervals(
@@ -58,13 +68,21 @@ def _panel(study: Study, row: Learning) -> Panel:
         title="Two measures of what was learned",
         note="The movement needs no results, so its interval is far narrower.",
     )
-    return Panel(
-        [*_answer(study, row), *told(found(study, "movement_gap", source=row.later))],
+    panel = Panel(
+        [*_answer(study, row), *told(_own(study, "movement_gap", row))],
         charts=[chart],
         tables=[table],
         folded={f"By {column}": _by_group(row, groups) for column, groups in columns.items()},
         caveats=caveats(study.sources[name] for name in (row.earlier, row.later)),
     )
+    return unless_too_few(panel, study.sources[row.earlier], study.sources[row.later])
+
+
+def _own(study: Study, kind: str, row: Learning) -> list[Finding]:
+    """Several earlier prices may lead to one later price."""
+    return [
+        finding for finding in found(study, kind, source=row.later) if finding.effect.earlier == row.earlier
+    ]
 
 
 def _answer(study: Study, row: Learning) -> list[Sentence]:
@@ -76,7 +94,7 @@ def _answer(study: Study, row: Learning) -> list[Sentence]:
         f"{SCORE(row.movement)}. Among this many tests, luck can explain that gap."
     )
     caution = "The two are too far apart for the movement to be read as learning."
-    return [*told(found(study, "agreement", source=row.later), doubt), caution]
+    return [*told(_own(study, "agreement", row), doubt), caution]
 
 
 def _row(group: GroupLearning) -> Row:

@@ -5,9 +5,9 @@ from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.exhibit import Exhibit
 from oddsaudit.report.formats import FACTOR, RETURN, SHARE, SLOPE
-from oddsaudit.report.outline import Panel, Question
+from oddsaudit.report.outline import Panel, Question, Sentence
 from oddsaudit.report.plots import intervals
-from oddsaudit.report.sections.calibration import BAND_COLUMNS
+from oddsaudit.report.sections.calibration import band_columns
 from oddsaudit.report.sections.common import (
     EVENTS,
     UNADJUSTED,
@@ -18,27 +18,49 @@ from oddsaudit.report.sections.common import (
     statement,
 )
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.terms import FORECASTS, PRICES, terms_of
 
 _AXIS = "Return on equal stakes"
+_BANDS = band_columns(PRICES)
 _COLUMNS = [
-    *BAND_COLUMNS[:4],
+    *_BANDS[:4],
     Column("return_", "At the quoted prices", RETURN),
     Column("return_after_fees", "After fees", RETURN),
     Column("return_without_largest_win", "Without the largest win", RETURN),
-    BAND_COLUMNS[-1],
+    _BANDS[-1],
 ]
 _AGAINST = [
-    *BAND_COLUMNS[:2],
+    *_BANDS[:2],
     Column("return_no", "At the quoted prices", RETURN),
     Column("return_no_after_fees", "After fees", RETURN),
 ]
 
 
 def question(study: Study) -> Question:
-    return Question("longshots", "Are longshots overpriced, and did any band pay?", by_source(study, _panel))
+    market = terms_of(study).market
+    text = "Are longshots overpriced, and did any band pay?" if market else "Are the forecasts overconfident?"
+    return Question("longshots", text, by_source(study, _panel))
 
 
 def _panel(study: Study, source: SourceResult) -> Panel:
+    return _of_prices(study, source) if terms_of(source).market else _of_forecasts(study, source)
+
+
+def _of_forecasts(study: Study, source: SourceResult) -> Panel:
+    table = Table(
+        name="tails",
+        title="Band by band, finer near 0% and 100%",
+        columns=band_columns(FORECASTS),
+        rows=band_rows(source.longshots.bands, FORECASTS),
+    )
+    note = f"Overconfident forecasts lie above 0 on the left, and below it on the right. {UNADJUSTED}"
+    chart = intervals(table, "band", ["gap"], axis="Happened less forecast", note=note, layout="across")
+    denial = "No overconfidence or underconfidence stands out from luck"
+    answer: list[Sentence] = [statement(f, denial) for f in found(study, "slope", source=source.name)]
+    return Panel(answer or ["These forecasts could not be tested."], [chart], [table])
+
+
+def _of_prices(study: Study, source: SourceResult) -> Panel:
     tails, rows = source.longshots, band_rows(source.longshots.bands)
     floor = f"Bets quoted under {SHARE(tails.price_floor)} are in the counts, but not in the returns. "
     fees = f"Fees: {tails.fee or 'none'}. A reading is of Won against Priced, not of the return."

@@ -12,6 +12,7 @@ from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.vega_layers import X_TICKS, category, data, layer, number
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
+from oddsaudit.report.words.terms import terms_of
 
 _COLUMNS = [
     Column("kind", "Score"),
@@ -27,7 +28,7 @@ def question(study: Study) -> Question:
 
 
 def _panel(study: Study, source: SourceResult) -> Panel:
-    name = source.main_score
+    name, prices = source.main_score, terms_of(source).prices
     score, luck = source.scores[name], source.luck[name]
     rows = [
         {"kind": capital(SCORE_NAMES[kind]), **vars(source.scores[kind]), **vars(replayed)}
@@ -38,16 +39,16 @@ def _panel(study: Study, source: SourceResult) -> Panel:
         title="Real and expected scores",
         columns=_COLUMNS,
         rows=rows,
-        note="A score under its expectation means that favourites won more often than priced. It does not "
-        "mean that the prices are more efficient.",
+        note="A score under its expectation means that the likelier outcomes happened even more often than "
+        f"stated. It does not mean that the {prices} are better.",
     )
     answer = (
-        f"If the prices were right, the {SCORE_NAMES[name]} would be {SCORE(score.expected)}, give or take "
+        f"If the {prices} were right, the {SCORE_NAMES[name]} would be {SCORE(score.expected)}, give or take "
         f"{SCORE(score.null_sd)}. The real one was {SCORE(score.value)}, and {SHARE(luck.percentile)} of the "
-        "histories that these prices could have produced score better."
+        f"histories that these {prices} could have produced score better."
     )
     how = (
-        f"{study.settings.n_resamples:,} histories, each with one winner drawn for every event."
+        f"{study.settings.n_resamples:,} histories, each with one result drawn for every event."
         if luck.method == "replay"
         else "The sample is large, so the distribution is drawn from its exact mean and spread."
     )
@@ -83,4 +84,9 @@ def _histogram(source: SourceResult, note: str) -> Chart:
             mark | layer("text", words, align=align, color=theme.RED, fontWeight="bold", fontSize=13)
         )
     plot = {"data": data(bars), "height": 200, "layer": layers}
-    return Chart(name="luck", title="The scores that right prices would have had", note=note, plot=plot)
+    return Chart(
+        name="luck",
+        title=f"The scores that right {terms_of(source).prices} would have had",
+        note=note,
+        plot=plot,
+    )

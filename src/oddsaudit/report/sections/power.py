@@ -11,33 +11,33 @@ from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.vega_layers import category, data, layer, number
-
-_COLUMNS = [
-    Column("slope", "True logit slope", RATIO),
-    Column("ten_percent_wins", "10% prices then win", SHARE),
-    Column("events", "Events needed", COUNT),
-]
+from oddsaudit.report.words.terms import terms_of
 
 
 def question(study: Study) -> Question:
-    panels = by_source(study, _panel, lambda source: source.power)
+    panels = by_source(study, _panel, lambda source: source.power, needs_results=False)
     return Question("power", "What could this sample have missed?", panels)
 
 
 def _panel(study: Study, source: SourceResult) -> Panel:
     assert source.power is not None
-    needs = source.power.needs
+    needs, terms = source.power.needs, terms_of(source)
     hidden = " Where it is infinite, some way of removing the margin would explain that bias at any size."
     table = Table(
         name="power",
         title="Events needed to catch a bias",
-        columns=_COLUMNS,
+        columns=[
+            Column("slope", "True logit slope", RATIO),
+            Column("ten_percent_wins", f"10% {terms.prices} then {terms.win}", SHARE),
+            Column("events", "Events needed", COUNT),
+        ],
         rows=list(map(vars, needs)),
-        note="For an 80% chance, with prices like these." + hidden * any(math.isinf(n.events) for n in needs),
+        note=f"For an 80% chance, with {terms.prices} like these."
+        + hidden * bool(source.margins and any(math.isinf(n.events) for n in needs)),
     )
     rows = [
         {
-            "wins": f"10% wins {SHARE(need.ten_percent_wins)}",
+            "wins": f"10% is really {SHARE(need.ten_percent_wins)}",
             "events": need.events,
             "text": COUNT(need.events),
         }

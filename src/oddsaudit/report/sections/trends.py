@@ -19,9 +19,12 @@ from oddsaudit.report.sections.common import (
     found,
     ranked,
     told,
+    unless_too_few,
 )
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.groups import LIMIT
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
+from oddsaudit.report.words.terms import terms_of
 
 Trends = Mapping[Measure, Trend]
 
@@ -34,8 +37,8 @@ _NAMES: dict[Measure, str] = {
     "standardised": "Movement at equal prices",
 }
 _MEANINGS: dict[Measure, str] = {
-    "score": "Moves with the mix of favourites",
-    "expected": "Sharpness, not efficiency",
+    "score": "Moves with the mix of events",
+    "expected": "Sharpness: how lopsided the events looked",
     "excess": "Miscalibration",
     "gain": "How the two prices' trends differ",
     "movement": "Moves with the mix of prices",
@@ -50,8 +53,9 @@ def question(study: Study) -> Question:
     for trend in sorted(study.trends, key=lambda trend: (order[trend.source], trend.earlier is not None)):
         label = f"{trend.earlier} to {trend.source}" if trend.earlier else trend.source
         panels.setdefault(label, {})[trend.measure] = trend
+    subject = "Has the market" if terms_of(study).market else "Have the forecasts"
     return Question(
-        "trends", "Has the market changed over the years?", each(panels.items(), partial(_panel, study))
+        "trends", f"{subject} changed over the years?", each(panels.items(), partial(_panel, study))
     )
 
 
@@ -65,7 +69,7 @@ def _panel(study: Study, trends: Trends) -> Panel:
         axis=f"Gain in {SCORE_NAMES[observed.score]}" if observed.earlier else kind,
         name="years-raw",
         title="Raw: period by period",
-        note="These change with the events on offer, even if the market does not.",
+        note="These change with the events on offer, even if nothing else does.",
         reference=0.0 if observed.earlier else None,
         layout="joined",
         half=True,
@@ -91,16 +95,17 @@ def _panel(study: Study, trends: Trends) -> Panel:
             {**vars(t), "measure": _NAMES[t.measure], "meaning": _MEANINGS[t.measure]}
             for t in trends.values()
         ],
-        note="They are on a constant mix of leagues, where there are any. "
-        "None of them can show how far the last price is from the truth.",
+        note="They are on a constant mix of leagues, where there are any."
+        + f" {LIMIT}" * terms_of(study).market,
     )
-    return Panel(
+    panel = Panel(
         _answer(study, trends),
         charts=[raw_chart, adjusted_chart],
         tables=[slopes],
         folded={"Period by period": [periods], "Trends by group": [_groups(trends)]},
         caveats=caveats(study.sources[name] for name in (observed.earlier, observed.source) if name),
     )
+    return unless_too_few(panel, study.sources[observed.source])
 
 
 def _answer(study: Study, trends: Trends) -> list[Sentence]:
@@ -112,10 +117,12 @@ def _answer(study: Study, trends: Trends) -> list[Sentence]:
     if math.isnan(adjusted.adjusted_pvalue):
         return [measured, "There are too few periods or events to tell a trend from one odd period."]
     kinds = (f"{measure}_trend{suffix}" for measure in trends for suffix in ("", "_gap"))
-    # Each kind of trend has one finding, on the source that shows it most.
     subject = "what the market learned" if observed.earlier else "calibration"
     quiet = f"No trend in {subject} stands out from luck, once the number of tests is allowed for."
-    return [measured, *told(found(study, *kinds), quiet)]
+    standing = [finding for finding in found(study, *kinds) if finding.significant]
+    own = [f for f in standing if (f.source, f.effect.earlier) == (observed.source, observed.earlier)]
+    # Each kind of trend has one finding, on the source that shows it most. The others tell their own trend.
+    return [measured, *told(own, adjusted.text if standing else quiet)]
 
 
 def _periods(trends: Trends) -> Table:

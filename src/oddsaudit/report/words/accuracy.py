@@ -3,22 +3,26 @@
 import math
 from dataclasses import replace
 
+from oddsaudit.analyses.accuracy.bands import Band
 from oddsaudit.analyses.accuracy.miscalibration import BandGap, MarginSpread, Miscalibration, OutcomeGap, Tilt
-from oddsaudit.analyses.accuracy.power import Power, ten_percent_wins
+from oddsaudit.analyses.accuracy.power import Need, Power, ten_percent_wins
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.markets import YES_NO
-from oddsaudit.report.words.numbers import counted, percent, points, price_range
+from oddsaudit.report.words.numbers import capital, counted, percent, points, price_range, roughly
 from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.power import POWER
 
-
-def miscalibration(finding: Finding) -> Said:
-    return _gap(finding.effect)
+_SMALLER = 0.6  # a bias is worth naming as a smaller one only up to this share of the other
 
 
-def in_group(finding: Finding) -> Said:
-    group, said = finding.group, miscalibration(finding)
+def miscalibration(finding: Finding, terms: Terms) -> Said:
+    return _gap(finding.effect, terms)
+
+
+def in_group(finding: Finding, terms: Terms) -> Said:
+    group, said = finding.group, miscalibration(finding, terms)
     return Said(
         f"{said.claim} in {group.column} {group.name}",
         f"in {group.name}, the most extreme of {group.of:,} groups by {group.column}, {said.detail}",
@@ -29,73 +33,102 @@ def margin_spread(finding: Finding) -> Said:
     spread: MarginSpread = finding.effect
     return Said(
         "A gap that the spread of the margin can explain",
-        f"{_gap(spread.gap).detail} The {spread.method} method shows this; another way to "
+        f"{_gap(spread.gap, PRICES).detail} The {spread.method} method shows this; another way to "
         "remove the margin shows less or none.",
     )
 
 
-def _gap(gap: Miscalibration) -> Said:
-    earned = "" if gap.money is None else percent(gap.money, signed=True)
+def _gap(gap: Miscalibration, terms: Terms) -> Said:
+    earned = percent(gap.money, signed=True) if terms.market and gap.money is not None else ""
     match gap:
         case Tilt():
-            return _tilt(gap, earned)
+            return _tilt(gap, earned, terms)
         case OutcomeGap():
-            return _outcome(gap, earned)
+            return _outcome(gap, earned, terms)
         case BandGap():
-            return _band(gap, earned)
+            return _band(gap, earned, terms)
 
 
-def _tilt(tilt: Tilt, earned: str) -> Said:
-    name = f"outcomes under {tilt.below:.0%}" if tilt.below else "outsiders"
+def _tilt(tilt: Tilt, earned: str, terms: Terms) -> Said:
+    name = f"outcomes under {tilt.below:.0%}" if tilt.below else "the less likely outcomes"
     worth = earned and f", a return of {earned} at the quoted prices"
     return Said(
-        f"Longshots are {'over' if tilt.overpriced else 'under'}priced",
-        f"{name} were priced at {percent(tilt.priced)} on average; a fitted curve puts them at "
+        f"Longshots are {'over' if tilt.overpriced else 'under'}priced"
+        if terms.market
+        else f"The forecasts are {confidence(tilt)}",
+        f"{name} were {terms.priced} at {percent(tilt.priced)} on average; a fitted curve puts them at "
         f"{percent(tilt.fitted)} ({points(tilt.size)}){worth}.",
     )
 
 
-def _outcome(gap: OutcomeGap, earned: str) -> Said:
-    name = gap.label if gap.label in YES_NO else f"Outcome {gap.label}"
+def confidence(tilt: Tilt) -> str:
+    """Forecasts that give unlikely things too much are too timid."""
+    return "underconfident" if tilt.overpriced else "overconfident"
+
+
+def _outcome(gap: OutcomeGap, earned: str, terms: Terms) -> Said:
+    name, low = gap.label if gap.label in YES_NO else f"Outcome {gap.label}", gap.size > 0
     worth = earned and f"; backing it to win equal sums returned {earned}"
     return Said(
-        f"{name} is {'under' if gap.won > gap.priced else 'over'}priced",
-        f"{gap.label} was priced at {percent(gap.priced)} on average and won {percent(gap.won)} "
+        f"{name} is {'under' if low else 'over'}priced"
+        if terms.market
+        else f"The forecasts of {gap.label} are too {'low' if low else 'high'}",
+        f"{gap.label} was {terms.priced} at {percent(gap.priced)} on average and {terms.won} {percent(gap.won)} "
         f"({points(gap.size)}){worth}.",
     )
 
 
-def _band(gap: BandGap, earned: str) -> Said:
+def _band(gap: BandGap, earned: str, terms: Terms) -> Said:
     band = gap.band
     prices, worth = price_range(band.from_, band.to), earned and f"; buying them returned {earned}"
     return Said(
-        f"Prices of {prices} are too {'low' if band.gap.value > 0 else 'high'}",
-        f"in {prices}, the most extreme of {counted(gap.of, 'band')}, {counted(band.n, 'outcome')} priced at "
-        f"{percent(band.mean_price)} won {percent(band.frequency)} ({points(band.gap.value)}){worth}.",
+        f"{capital(terms.prices)} of {prices} are too {'low' if gap.size > 0 else 'high'}",
+        f"in {prices}, the most extreme of {counted(gap.of, 'band')}, {counted(band.n, 'outcome')} {terms.priced} "
+        f"at {percent(band.mean_price)} {terms.won} {percent(band.frequency)} ({points(gap.size)}){worth}.",
     )
 
 
+def reading(band: Band, terms: Terms) -> str:
+    if terms.market or band.reading == "within noise":
+        return band.reading
+    return "too high" if band.reading == "overpriced" else "too low"
+
+
 def worded_source(source: SourceResult) -> SourceResult:
-    return replace(source, power=source.power and replace(source.power, text=could_miss(source.power)))
+    if source.power is None:
+        return source
+    return replace(source, power=replace(source.power, text=could_miss(source.power, terms_of(source))))
 
 
-def could_miss(power: Power) -> str:
-    slope = power.detectable_slope
+def could_miss(power: Power, terms: Terms) -> str:
+    slope, need = power.detectable_slope, next_need(power)
+    tens = f"10% {terms.prices} that {terms.win}"
     if math.isinf(slope):
-        text = (
-            "This sample is too small to show that longshots are overpriced, even if none of them ever won."
-        )
+        text, another = "This sample is too small to show even a gross bias.", "one"
     else:
+        another = "a smaller one"
         text = (
             f"The smallest bias that this sample had an {POWER:.0%} chance to catch is a logit slope of {slope:.2f}: "
-            f"10% prices that win {percent(ten_percent_wins(slope))} of the time."
+            f"{tens} {percent(ten_percent_wins(slope))} of the time."
         )
-    smaller = [need for need in power.needs if need.slope < slope and math.isfinite(need.events)]
-    if smaller:
-        need = smaller[-1]
-        events = round(need.events, 1 - int(math.log10(need.events)))
+    if need:
         text += (
-            f" To catch a smaller one, at which they win {percent(need.ten_percent_wins)}, would take about "
-            f"{events:,.0f} events."
+            f" To catch {another}, such as {tens} {percent(need.ten_percent_wins)} of the time, would take about "
+            f"{roughly(need.events)} events."
         )
     return text
+
+
+def next_need(power: Power) -> Need | None:
+    """The largest bias that is clearly smaller than this sample could catch."""
+    limit = 1 + _SMALLER * (power.detectable_slope - 1)
+    smaller = [need for need in power.needs if need.slope <= limit and math.isfinite(need.events)]
+    return smaller[-1] if smaller else None
+
+
+def too_few(source: SourceResult) -> str:
+    """Empty if the source has enough independent events for a test."""
+    if source.clusters >= MIN_CLUSTERS:
+        return ""
+    held = counted(source.clusters, "event" if source.clusters == source.n else "independent event")
+    return f"Too few to tell: {held}, where any test needs {MIN_CLUSTERS}."

@@ -6,18 +6,22 @@ from dataclasses import replace
 from oddsaudit.analyses.findings import Finding, Kind
 from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals
 from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.terms import PRICES, Terms
 
-_SAID: dict[Kind, Callable[[Finding], Said]] = {
+# These speak of prices or of forecasts, as their source requires.
+_SAID_IN_TERMS: dict[Kind, Callable[[Finding, Terms], Said]] = {
     "slope": accuracy.miscalibration,
     "bias": accuracy.miscalibration,
     "bands": accuracy.miscalibration,
     "groups": accuracy.in_group,
+    "calibration_gap": groups.calibration_gap,
+}
+_SAID: dict[Kind, Callable[[Finding], Said]] = {
     "margin_spread": accuracy.margin_spread,
     "profit": money.band_profit,
     "backtest": money.backtest,
     "comparison": rivals.comparison,
     "information": rivals.information,
-    "calibration_gap": groups.calibration_gap,
     "excess_trend": groups.trend,
     "gain_trend": groups.trend,
     "standardised_trend": groups.trend,
@@ -32,8 +36,9 @@ _SAID: dict[Kind, Callable[[Finding], Said]] = {
 }
 
 
-def worded_finding(finding: Finding) -> Finding:
-    said, of_pair = _SAID[finding.kind](finding), finding.other is not None
+def worded_finding(finding: Finding, terms: Terms = PRICES) -> Finding:
+    kind, of_pair = finding.kind, finding.other is not None
+    said = _SAID[kind](finding) if kind in _SAID else _SAID_IN_TERMS[kind](finding, terms)
     return replace(
         finding,
         claim=said.claim,

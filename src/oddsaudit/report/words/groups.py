@@ -9,15 +9,10 @@ from oddsaudit.analyses.groups.trends import Measure, Trend
 from oddsaudit.records import Rows
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, figure, ranged
 from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.terms import PRICES, Terms
 
 LIMIT = "None of this can show how far the last price is from the truth."
 _BY_MARGIN = "The spread of the margin, or the lowest tick, can explain this miscalibration."
-_READING = (
-    "A lower score does not mean a more efficient market. Sharpness is the part of a gap that the prices "
-    "themselves expect: more lopsided events or better knowledge, which scores cannot tell apart. "
-    "Miscalibration is the remainder: a score under its expectation means underconfident prices, and one "
-    f"over it overconfident prices. {LIMIT}"
-)
 _SUBJECTS: dict[Measure, str] = {
     "score": "{source}'s {score}",
     "expected": "the {score} that {source} expects of itself",
@@ -27,9 +22,9 @@ _SUBJECTS: dict[Measure, str] = {
     "standardised": "the movement in {score} from {earlier} to {source}, at equal earlier prices,",
 }
 _MEANINGS: dict[Measure, str] = {
-    "score": "More heavy favourites lower a score at equal skill, so this does not measure efficiency.",
+    "score": "More lopsided events lower a score, so this does not measure {terms.merit}.",
     "expected": "This is sharpness: lopsided events or better knowledge, which scores cannot tell apart.",
-    "excess": "This is miscalibration: a rise means prices that grow more confident for their results.",
+    "excess": "This is miscalibration: a rise means {terms.prices} that grow more confident for their results.",
     "gain": "This is also how the trends of the earlier and the later price's scores differ.",
     "movement": "It also changes with the mix of prices, which the standardised movement allows for.",
     "standardised": f"Where results agree with it, a fall means that less was left to learn. {LIMIT}",
@@ -41,26 +36,40 @@ _TESTED: dict[Measure, str] = {
 }
 
 
-def calibration_gap(finding: Finding) -> Said:
+def calibration_gap(finding: Finding, terms: Terms) -> Said:
     gap: Gap = finding.effect
-    return Said("Calibration differs between groups", _split(gap) + f" {_BY_MARGIN}" * gap.margin_explains)
-
-
-def worded_groups(groups: Groups) -> Groups:
-    gaps = Rows(replace(gap, text=f"{capital(_split(gap))} {_gap_reading(gap)}") for gap in groups.gaps)
-    return replace(groups, gaps=gaps, text=_READING)
-
-
-def _split(gap: Gap) -> str:
-    return (
-        f"by {gap.column}, {gap.source}'s {SCORE_NAMES[gap.score]} in {gap.group}, less that in {gap.against}, "
-        f"is {figure(gap.total.value, signed=True)}: {ranged(gap.sharpness, signed=True)} is sharpness, which the "
-        f"prices themselves expect, and {ranged(gap.miscalibration, signed=True)} is miscalibration. "
-        "Neither measures efficiency."
+    return Said(
+        "Calibration differs between groups", _split(gap, terms) + f" {_BY_MARGIN}" * gap.margin_explains
     )
 
 
-def _gap_reading(gap: Gap) -> str:
+def worded_groups(groups: Groups, terms: Terms = PRICES) -> Groups:
+    gaps = Rows(
+        replace(gap, text=f"{capital(_split(gap, terms))} {_gap_reading(gap, terms)}") for gap in groups.gaps
+    )
+    reading = (
+        f"{not_better(terms)} Sharpness is the part of a gap that the {terms.prices} themselves expect: more "
+        "lopsided events or better knowledge, which scores cannot tell apart. Miscalibration is the remainder: "
+        f"a score under its expectation means underconfident {terms.prices}, and one over it overconfident "
+        f"{terms.prices}."
+    )
+    return replace(groups, gaps=gaps, text=reading + f" {LIMIT}" * terms.market)
+
+
+def not_better(terms: Terms) -> str:
+    return f"A lower score does not mean {'a more efficient market' if terms.market else 'more skill'}."
+
+
+def _split(gap: Gap, terms: Terms) -> str:
+    return (
+        f"by {gap.column}, {gap.source}'s {SCORE_NAMES[gap.score]} in {gap.group}, less that in {gap.against}, "
+        f"is {figure(gap.total.value, signed=True)}: {ranged(gap.sharpness, signed=True)} is sharpness, which the "
+        f"{terms.prices} themselves expect, and {ranged(gap.miscalibration, signed=True)} is miscalibration. "
+        f"Neither measures {terms.merit}."
+    )
+
+
+def _gap_reading(gap: Gap, terms: Terms) -> str:
     if math.isnan(gap.miscalibration.adjusted_pvalue):
         return "There are too few independent events for a test."
     if gap.margin_explains:
@@ -68,7 +77,7 @@ def _gap_reading(gap: Gap) -> str:
     if gap.miscalibration.adjusted_pvalue > LEVEL:
         return "The gap in miscalibration is within noise."
     side = "more" if gap.miscalibration.value > 0 else "less"
-    return f"Testing this column alone, these prices are {side} confident for their results than the others."
+    return f"Testing this column alone, these {terms.prices} are {side} confident for their results than the rest."
 
 
 def trend(finding: Finding) -> Said:
@@ -90,8 +99,9 @@ def trend_gap(finding: Finding) -> Said:
     )
 
 
-def worded_trend(row: Trend) -> Trend:
-    return replace(row, text=f"{capital(_change(row))} {_trend_reading(row)} {_MEANINGS[row.measure]}")
+def worded_trend(row: Trend, terms: Terms = PRICES) -> Trend:
+    meaning = _MEANINGS[row.measure].format(terms=terms)
+    return replace(row, text=f"{capital(_change(row))} {_trend_reading(row)} {meaning}")
 
 
 def _subject(row: Trend) -> str:

@@ -12,30 +12,31 @@ from oddsaudit.inputs.history.durations import SECOND, in_words
 from oddsaudit.records import Estimate, Rows
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, listed, percent, points, price_range
 from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.terms import Terms
 from oddsaudit.stats.paths import martingale
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 _STALE = 0.05  # a larger share of prices older than their horizon calls for a maximum age
 
 
-def worded_horizons(horizons: Horizons) -> Horizons:
+def worded_horizons(horizons: Horizons, terms: Terms) -> Horizons:
     score = horizons.main_score
     rows = Rows(
         replace(
             row,
-            text=_horizon(row, score),
-            staleness=replace(row.staleness, text=capital(how_old(row.staleness))),
+            text=_horizon(row, score, terms),
+            staleness=replace(row.staleness, text=capital(how_old(row.staleness, terms))),
         )
         for row in horizons.rows
     )
-    return replace(horizons, rows=rows, text=_comparison(rows, score, horizons.shared))
+    return replace(horizons, rows=rows, text=_comparison(rows, score, horizons.shared, terms))
 
 
-def how_old(staleness: Staleness) -> str:
+def how_old(staleness: Staleness, terms: Terms) -> str:
     older = staleness.older_than_horizon.value
-    advice = " --max-age leaves old prices out." * (older > _STALE)
+    advice = f" --max-age leaves old {terms.prices} out." * (older > _STALE)
     return (
-        f"the median price was {_duration(staleness.median)} old, and the oldest "
+        f"the median {terms.price} was {_duration(staleness.median)} old, and the oldest "
         f"{_duration(staleness.oldest)}; {percent(older)} were older than the horizon itself.{advice}"
     )
 
@@ -44,26 +45,27 @@ def shared_scores(rows: Rows[Horizon], score: str, most: int) -> str:
     return listed([f"{row.shared_scores[score].value:.4f} at {row.name}" for row in rows], most)
 
 
-def _horizon(row: Horizon, score: str) -> str:
+def _horizon(row: Horizon, score: str, terms: Terms) -> str:
     return (
-        f"At {row.name}, {counted(row.n, 'market')} had a price. The {SCORE_NAMES[score]} is "
-        f"{row.scores[score].value:.4f}, and the prices themselves expect {row.scores[score].expected:.4f}."
+        f"At {row.name}, {counted(row.n, terms.event)} had a {terms.price}. The {SCORE_NAMES[score]} is "
+        f"{row.scores[score].value:.4f}, and the {terms.prices} themselves expect {row.scores[score].expected:.4f}."
     )
 
 
-def _comparison(rows: Rows[Horizon], score: str, shared: int) -> str:
+def _comparison(rows: Rows[Horizon], score: str, shared: int, terms: Terms) -> str:
     if len(rows) == 1:
         return rows[0].text
     if not shared:
-        return "No market has a price at every horizon, so their scores cannot be compared."
-    scores, among = shared_scores(rows, score, len(rows)), counted(shared, "market")
-    text = f"On the {among} with a price at every horizon, the {SCORE_NAMES[score]} is {scores}."
+        return f"No {terms.event} has a {terms.price} at every horizon, so their scores cannot be compared."
+    scores, among = shared_scores(rows, score, len(rows)), counted(shared, terms.event)
+    text = f"On the {among} with a {terms.price} at every horizon, the {SCORE_NAMES[score]} is {scores}."
     if any(row.n > shared for row in rows):
-        text += " Compare horizons by these: each one's own score is of a different set of markets."
+        text += f" Compare horizons by these: each one's own score is of a different set of {terms.event}s."
     if rows[0].n > shared:
         text += (
-            f" Of the markets priced at {rows[0].name}, {rows[0].n - shared:,} had no price later on. If they "
-            "closed early, the rest were picked by outcome, and fair prices can miss their expected score."
+            f" Of the {terms.event}s {terms.priced} at {rows[0].name}, {rows[0].n - shared:,} had no {terms.price} "
+            f"later on. If they closed early, the rest were picked by outcome, and fair {terms.prices} can miss "
+            "their expected score."
         )
     return text
 

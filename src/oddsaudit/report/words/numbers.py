@@ -33,6 +33,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def roughly(number: float) -> str:
+    """
+    >>> roughly(6951), roughly(42.4)
+    ('7,000', '42')
+    """
+    return f"{round(number, 1 - int(math.log10(number))):,.0f}"
+
+
 def listed(names: Sequence[str], most: int = 4) -> str:
     """
     >>> listed("abc"), listed("abcdef")

@@ -6,22 +6,24 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.records import Rows
 from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals
 from oddsaudit.report.words.findings import worded_finding
+from oddsaudit.report.words.terms import terms_of
 from oddsaudit.report.words.verdict import worded_verdict
 
 
 def worded(study: Study) -> Study:
-    findings = Rows(map(worded_finding, study.findings))
+    terms = terms_of(study)
+    findings = Rows(worded_finding(f, terms_of(study.sources.get(f.source, study))) for f in study.findings)
     return replace(
         study,
-        verdict=worded_verdict(study.verdict, findings, several_sources=len(study.sources) > 1),
+        verdict=worded_verdict(replace(study, findings=findings)),
         findings=findings,
         sources={name: accuracy.worded_source(source) for name, source in study.sources.items()},
         comparisons=Rows(map(rivals.worded_comparison, study.comparisons)),
         information=Rows(map(rivals.worded_encompassing, study.information)),
         backtests=Rows(map(money.worded_backtest, study.backtests)),
-        groups=groups.worded_groups(study.groups),
+        groups=groups.worded_groups(study.groups, terms),
         learning=Rows(map(movement.worded_learning, study.learning)),
-        trends=Rows(map(groups.worded_trend, study.trends)),
-        horizons=study.horizons and history.worded_horizons(study.horizons),
+        trends=Rows(groups.worded_trend(row, terms) for row in study.trends),
+        horizons=study.horizons and history.worded_horizons(study.horizons, terms),
         revisions=study.revisions and history.worded_revisions(study.revisions),
     )

@@ -3,49 +3,87 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from oddsaudit.analyses.accuracy.power import Power
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle, Verdict, profits
-from oddsaudit.report.words.accuracy import could_miss
+from oddsaudit.report.words.accuracy import confidence, could_miss, too_few
 from oddsaudit.report.words.numbers import counted, listed
+from oddsaudit.report.words.terms import FORECASTS, PRICES, Terms, terms_of
 
 
-def worded_verdict(verdict: Verdict, findings: Sequence[Finding], *, several_sources: bool) -> Verdict:
-    """`findings` are ranked and worded."""
-    if verdict.obstacle:
-        headline, reason = "No verdict is possible.", _obstacle(verdict.obstacle)
-    elif verdict.inefficient:
-        top = findings[0]
-        source = f" (Source: {top.source}.)" * (several_sources and top.kind != "revisions")
-        headline, reason = "These prices are inefficient.", top.text + source
-    else:
-        headline, reason = "No inefficiency found.", _not_proof(verdict)
-    money = None if verdict.obstacle else _money(findings)
+def worded_verdict(study: Study) -> Verdict:
+    """The study's findings are already worded."""
+    verdict, terms = study.verdict, terms_of(study)
+    headline, reason = _on_prices(study) if terms.market else _on_forecasts(study)
+    money = _money(study.findings) if terms.market and not verdict.obstacle else None
     return replace(verdict, headline=headline, reason=reason, text=f"{headline} {reason}", money=money)
 
 
-def _not_proof(verdict: Verdict) -> str:
-    sentences = ["That is not proof of efficiency."]
-    if verdict.power:
-        sentences.append(could_miss(verdict.power))
-    if verdict.at_limit:
+def _on_prices(study: Study) -> tuple[str, str]:
+    verdict = study.verdict
+    if verdict.obstacle:
+        return _undecided(verdict.obstacle, PRICES)
+    if verdict.inefficient:
+        return "These prices are inefficient.", _evidence(study, study.findings[0])
+    return "No inefficiency found.", _not_proof(verdict.power, verdict.at_limit, PRICES)
+
+
+def _on_forecasts(study: Study) -> tuple[str, str]:
+    """Forecasts under test set no verdict on a market, but their own findings say how they stand."""
+    obstacle, faults = study.verdict.obstacle, miscalibrations(study.findings)
+    tests = [finding for finding in faults if finding.caveat is None]
+    if flawed := [finding for finding in tests if finding.significant]:
+        top = next((finding for finding in flawed if finding.kind == "slope"), flawed[0])
+        if len(study.sources) > 1:
+            count = len({finding.source for finding in flawed})
+            headline = (
+                f"{count} of {len(study.sources)} forecasts {'is' if count == 1 else 'are'} miscalibrated."
+            )
+        else:
+            headline = (
+                f"These forecasts are {confidence(top.effect) if top.kind == 'slope' else 'miscalibrated'}."
+            )
+        return headline, _evidence(study, top)
+    if tests:
+        powers = filter(None, (study.sources[finding.source].power for finding in tests))
+        power = min(powers, key=lambda power: power.detectable_slope, default=None)
+        return "No miscalibration found.", _not_proof(power, 0, FORECASTS)
+    if obstacle and obstacle.kind != "no market":
+        return _undecided(obstacle, FORECASTS)
+    largest = max(study.sources.values(), key=lambda source: source.clusters)
+    if too_few(largest):
+        return _undecided(
+            Obstacle("too few", count=largest.clusters, clustered=largest.clusters < largest.n), FORECASTS
+        )
+    return _undecided(
+        Obstacle("unsound", (largest.no_verdict,)) if largest.no_verdict else Obstacle("nothing to test"),
+        FORECASTS,
+    )
+
+
+def _evidence(study: Study, top: Finding) -> str:
+    return top.text + f" (Source: {top.source}.)" * (len(study.sources) > 1 and top.kind != "revisions")
+
+
+def _not_proof(power: Power | None, at_limit: int, terms: Terms) -> str:
+    sentences = [f"That is not proof of {'efficiency' if terms.market else 'calibration'}."]
+    if power:
+        sentences.append(could_miss(power, terms))
+    if at_limit:
         sentences.append(
-            f"Prices of 0, or held up by the lowest tick ({counted(verdict.at_limit, 'event')}), were tested "
+            f"Prices of 0, or held up by the lowest tick ({counted(at_limit, 'event')}), were tested "
             "only as bounds on their chances."
         )
     return " ".join(sentences)
 
 
-def _obstacle(obstacle: Obstacle) -> str:
-    match obstacle.kind:
-        case "no market":
-            return "Every source is a forecast under test, and the verdict is on market prices. See the findings."
-        case "unsound":
-            return " ".join(obstacle.reasons)
-        case "nothing to test":
-            return "The prices leave nothing to test: in each event they are all equal, or 0 and 1."
-        case "too few":
-            held = counted(obstacle.count, "independent cluster" if obstacle.clustered else "event")
-            return f"The data hold only {held}, and a verdict needs {MIN_CLUSTERS}."
+def _undecided(obstacle: Obstacle, terms: Terms) -> tuple[str, str]:
+    if obstacle.kind == "too few":
+        held = counted(obstacle.count, "independent cluster" if obstacle.clustered else "event")
+        return "Too few to tell.", f"The data hold only {held}, and a verdict needs {MIN_CLUSTERS}."
+    flat = f"The {terms.prices} leave nothing to test: in each event they are all equal, or 0 and 1."
+    return "No verdict is possible.", " ".join(obstacle.reasons) or flat
 
 
 def _money(findings: Sequence[Finding]) -> str | None:
@@ -57,3 +95,7 @@ def _money(findings: Sequence[Finding]) -> str | None:
     doubtful = any(finding.kind == "profit" and finding.caveat for finding in findings)
     where = f" in {listed(list(dict.fromkeys(finding.source for finding in sound)))}" * doubtful
     return f"No band of prices{where} paid more than luck explains, at the quoted prices and after any fees given."
+
+
+def miscalibrations(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.kind in ("slope", "bias", "bands", "groups")]
