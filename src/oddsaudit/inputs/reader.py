@@ -1,5 +1,6 @@
 """`read`: from files and frames to `Markets`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Unpack
 
@@ -7,6 +8,7 @@ from oddsaudit.inputs.checks.stage import checked
 from oddsaudit.inputs.history import market_table
 from oddsaudit.inputs.keywords import explaining_lists
 from oddsaudit.inputs.parse.stage import parse
+from oddsaudit.inputs.roles.roles import WANTED
 from oddsaudit.inputs.roles.stage import choose_roles
 from oddsaudit.inputs.shape.stage import shape
 from oddsaudit.inputs.tables.open_table import as_paths
@@ -35,14 +37,18 @@ def read(data: Data, **keywords: Unpack[ReadOptions]) -> Markets:
     >>> read({"price": ["65%", "20%", "90%"], "result": ["Yes", "No", "void"]}).provenance.dropped
     {'void': 1}
     """
-    options = given(ReadOptions, keywords, "read")
+    return read_given(data, given(ReadOptions, keywords, "read"))
+
+
+def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | None = None) -> Markets:
+    """`read`, with its options checked. See `WANTED` for the last argument."""
     if (downloaded := market_table.download(data, options)) is not None:
         return replace(downloaded, provenance=replace(downloaded.provenance, options=options))
     if "history" not in options:
         refuse_any(options, market_table.ONLY_WITH_HISTORY, "is for a price history (--history)")
     tables = open_tables(data, options)
     with explaining_lists(options):
-        roles = choose_roles(tables, options)
+        roles = choose_roles(tables, {**options, WANTED: wanted} if wanted else options)
         parsed = parse(roles)
         shaped = checked(shape(parsed, roles), roles)
     provenance = Provenance(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, TypedDict
 
-from oddsaudit.options.common import ANALYSIS, FEE, VIEW
+from oddsaudit.options.common import ANALYSIS, FEE, KELLY_FRACTION, VIEW
 from oddsaudit.options.table import Field, Option
 from oddsaudit.options.values import Seed
 
@@ -29,16 +29,7 @@ class AuditOptions(TypedDict, total=False):
             default=0.01,
         ),
     ]
-    kelly_fraction: Annotated[
-        float,
-        Option(
-            "F",
-            "The share of the Kelly stake to bet (0.25).",
-            Field(ANALYSIS, "Kelly fraction", hint="For backtests."),
-            parse=float,
-            default=0.25,
-        ),
-    ]
+    kelly_fraction: Annotated[float, KELLY_FRACTION]
     n_resamples: Annotated[
         int,
         Option(

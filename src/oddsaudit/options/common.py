@@ -14,6 +14,7 @@ FURTHER = SHAPE, CELLS, SECOND_FILE, ANALYSIS = (
 """Groups that are shown under their titles, among the further options."""
 
 AUTOMATIC = "automatic"
+ALL = "all"
 DEFAULT_MARGIN: MarginMethod = "power"
 FORMATS_HELP = "decimal, fractional, american, hongkong, malay or indonesian."
 
@@ -59,4 +60,11 @@ VOID = Option(
     "More results that mean void, such as --void=-1.",
     Field(SHAPE, "Void results", hint="More values of the result that mean void."),
     many=True,
+)
+KELLY_FRACTION = Option(
+    "F",
+    "The share of the Kelly stake to bet (0.25).",
+    Field(ANALYSIS, "Kelly fraction", hint="For backtests."),
+    parse=float,
+    default=0.25,
 )

@@ -120,7 +120,7 @@ class PriceOptions(TypedDict, total=False):
         Names | None,
         Option(
             "NAME",
-            "A known layout's source, such as bet365_close. Repeatable.",
+            "A known layout's source, such as bet365_close, or all. Repeatable.",
             Field(
                 LAYOUT,
                 "Sources in the file",

@@ -40,8 +40,14 @@ def parse(roles: Roles) -> Parsed:
     parsed = with_details(parsed, options)
     for condition in later:
         where.keep(group_column(parsed, condition.column), condition)
-    if asked and roles.layout and roles.layout_sources is None:  # a stand-in may have priced only other rows
-        used = (p for p in parsed.prices if p.option != "source" or not np.isnan(p.cost[table.kept]).all())
+    if roles.layout and (asked or roles.layout_sources):  # a source may have priced only other rows
+        used = (
+            each
+            for each in parsed.prices
+            if each.option != "source"
+            or each.name in roles.required_sources
+            or not np.isnan(each.cost.sum(axis=1)[table.kept]).all()
+        )
         return replace(parsed, prices=tuple(used) or parsed.prices)
     return parsed
 

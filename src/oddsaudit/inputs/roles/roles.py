@@ -1,6 +1,6 @@
 """`Roles`: one reading of the tables. It says which column is what, before any is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from oddsaudit.inputs.keywords import Spec, names
@@ -12,6 +12,10 @@ from oddsaudit.options.table import Options
 MOMENTS = ("time", "closed", "scheduled")
 COLUMN_OPTIONS = ("outcome", "side", "scores", "event", "cluster", "forecaster", "by", *MOMENTS)
 """The keywords that name columns of the main table, apart from the sources."""
+
+WANTED = "wanted"
+"""Beside the user's keywords: a layout's sources that a command needs, each with the option that names it, or
+with None if it is read only where the files have it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,8 @@ class Roles:
     layout: Layout | None = None
     layout_sources: Sequence[str] | None = None
     """None stands for the layout's usual ones."""
+    required_sources: Collection[str] = ()
+    """Those of them that were asked for by name. Any other is dropped if it has no prices."""
     market: str | None = None
     """The column of ids, in a table whose prices come from a history."""
     keys: Keys = field(default_factory=Keys)

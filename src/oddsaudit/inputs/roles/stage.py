@@ -1,17 +1,19 @@
 """The second stage of `read`: settle what each column is, from the options, the headers and the first rows."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import layouts
 from oddsaudit.inputs.keywords import Spec, names, pairs, per_source, specs
-from oddsaudit.inputs.names import listed
+from oddsaudit.inputs.names import listed, name_key
 from oddsaudit.inputs.roles import guess
 from oddsaudit.inputs.roles.keys import find_keys
 from oddsaudit.inputs.roles.market_table import market_roles
-from oddsaudit.inputs.roles.roles import MOMENTS, Join, Roles, named_columns
+from oddsaudit.inputs.roles.roles import MOMENTS, WANTED, Join, Roles, named_columns
 from oddsaudit.inputs.tables.stage import Tables
 from oddsaudit.inputs.tables.table import Table, choice
+from oddsaudit.options.common import ALL
 from oddsaudit.options.table import Options, refuse_any
 
 _OWN_RESULTS = {"outcome", "side", "scores", "event", "forecaster"}
@@ -28,7 +30,7 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
         table.date_order = None  # the option is for the joined table
     layouts.refuse_options_of_others(layout, options)
     if layout and not options.keys() & _OWN_RESULTS:
-        roles = _of_layout(table, layout, options, own)
+        roles = _of_layout(table, layout, options, own, theirs)
     else:
         unwanted = ["source", *(layout.options if layout else ())]
         refuse_any(options, unwanted, "is for a known layout, read without --outcome or --scores")
@@ -73,17 +75,35 @@ def _divide(table: Table, joined: Table | None, options: Options) -> tuple[list[
     return own, theirs
 
 
-def _of_layout(table: Table, layout: layouts.Layout, options: Options, own: list[Spec]) -> Roles:
+def _of_layout(
+    table: Table, layout: layouts.Layout, options: Options, own: list[Spec], theirs: list[Spec]
+) -> Roles:
     refuse_any(options, ["labels"], f"needs --outcome, as {layout.name} files have labels of their own")
-    chosen = None
-    if "source" in options:
-        available = layout.sources(table, options)
-        asked = names(options, "source", available.__contains__)
-        chosen = list(dict.fromkeys(choice(name, available, "source") or "" for name in asked))
-    elif {spec.name for spec in own} - set(names(options, "model")):
-        chosen = []  # the user's own market takes the place of the usual ones
     table.notes.append(f"Read as {layout.name}.")
-    return Roles(table, options, own, layout=layout, layout_sources=chosen)
+    roles = Roles(table, options, own, layout=layout)
+    if "source" in options or options.get(WANTED):
+        available = layout.sources(table, options)
+        asked = dict.fromkeys(names(options, "source", available.__contains__), "source")
+        found = _sources(options.get(WANTED, {}) | asked, available, [spec.name for spec in own + theirs])
+        if any(found.values()) or ALL in map(name_key, [*asked, *options.get(WANTED, {})]):
+            required = [name for name, needed in found.items() if needed]
+            return replace(roles, layout_sources=list(found), required_sources=required)
+    if {spec.name for spec in own} - set(names(options, "model")):
+        return replace(roles, layout_sources=[])  # the user's own market takes the place of the usual ones
+    return roles
+
+
+def _sources(asked: Mapping[str, str | None], available: list[str], own: list[str]) -> dict[str, bool]:
+    """The layout's sources to read, and whether each must have prices. `asked` has the option that names each."""
+    found: dict[str, bool] = {}
+    for name, option in asked.items():
+        if name_key(name) == ALL:
+            found = dict.fromkeys(available, False) | found
+        elif option is None:
+            found |= {name: found.get(name, False)} if name in available else {}
+        elif (source := choice(name, available + own * (option != "source"), option)) in available:
+            found[str(source)] = True
+    return found
 
 
 def _fill_in(table: Table, own: list[Spec], options: Options) -> tuple[list[Spec], Options]:

@@ -55,7 +55,7 @@ def keep_rows(table: Table, options: Options) -> None:
 
 def conditions(options: Options, is_column: IsColumn) -> list[Condition]:
     given: str | Iterable[str] = options.get("where", ())
-    return [_condition(str(text), is_column) for text in ([given] if isinstance(given, str) else given)]
+    return [parse_condition(str(text), is_column) for text in ([given] if isinstance(given, str) else given)]
 
 
 def keep(column: Column, condition: Condition) -> None:
@@ -71,7 +71,7 @@ def keep(column: Column, condition: Condition) -> None:
     table.drop(~passes, f"outside {condition}")
 
 
-def _condition(text: str, is_column: IsColumn) -> Condition:
+def parse_condition(text: str, is_column: IsColumn, option: str = "where") -> Condition:
     """A column's name may hold a sign itself, as B365>2.5 does."""
     splits = [
         Condition(text[: sign.start()].strip(), _SPELLINGS.get(sign[0], sign[0]), text[sign.end() :].strip())
@@ -79,9 +79,9 @@ def _condition(text: str, is_column: IsColumn) -> Condition:
     ]
     if not splits or not splits[0].column:
         raise InputError(
-            f"--where cannot be {shown(text)}. Write COL=A,B or COL!=A or COL>=X or COL<X, in quotes, so that "
+            f"--{option} cannot be {shown(text)}. Write COL=A,B or COL!=A or COL>=X or COL<X, in quotes, so that "
             "the shell leaves < and > alone.",
-            option="where",
+            option=option,
         )
     return next((split for split in reversed(splits) if is_column(split.column)), splits[0])
 
