@@ -12,13 +12,18 @@ from oddsaudit.errors import InputError
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import Fields, pick
+from oddsaudit.stats.prices.book import Book
+from oddsaudit.stats.prices.places import PlaceMargin
 from oddsaudit.stats.uncertainty.clusters import Clusters
 
 YES_NO = ("Yes", "No")
 CLOSE = "_close"
 
+type OfferedAt = Literal["book", "odds", "one_side", "one_price"]
+"""A bid and an ask; odds on every outcome; odds on Yes alone; or one price, with a spread that is not known."""
+
 _PER_EVENT = (
-    *("standalone", "cluster", "weight", "importance", "repeats"),
+    *("standalone", "cluster", "settled", "importance", "repeats", "line", "places"),
     *("time", "closed", "scheduled", "fee_rate", "fee_exponent"),
 )
 """The optional arrays of `Markets` that have one element for each event."""
@@ -49,6 +54,10 @@ class Source:
     """The name of the earlier source whose closing price this is. That source may be absent."""
     horizon: float | None = None
     """For a price from a history: how many seconds before the event's end it was asked for."""
+    book: Book | None = None
+    """The bid and the ask, where both are known. `quoted` is then their middle."""
+    place_margin: PlaceMargin | None = None
+    """For the runners of events with several winners."""
 
     def take(self, events: Ints, outcomes: Ints) -> Source:
         """The chosen events, whose outcomes have these flat positions."""
@@ -58,7 +67,36 @@ class Source:
             p=p,
             quoted=p if self.quoted is self.p else self.quoted[outcomes],
             age=pick(self.age, events),
+            book=self.book and self.book.take(outcomes),
+            place_margin=self.place_margin and self.place_margin.take(events, outcomes),
         )
+
+    def only(self, outcomes: Bools) -> Source:
+        """Without a price for any other outcome."""
+
+        def kept(flat: Floats) -> Floats:
+            return np.where(outcomes, flat, np.nan)
+
+        book = self.book and Book(kept(self.book.bid), kept(self.book.ask))
+        return replace(self, p=kept(self.p), quoted=kept(self.quoted), book=book)
+
+    @property
+    def offered_at(self) -> OfferedAt | None:
+        """What could be bet at. None for a model, whose probabilities are not prices."""
+        if self.role == "model":
+            return None
+        if self.book is not None:
+            return "book"
+        if self.quoted_as == "prob":
+            return "one_price"
+        return "odds" if self.margin is not None and self.place_margin is None else "one_side"
+
+    @property
+    def half_spread(self) -> Floats | None:
+        """Flat: how far the prices on offer lie from the fair one. None where only one price is known."""
+        if self.book is not None:
+            return (self.book.ask - self.book.bid) / 2
+        return np.abs(self.quoted - self.p) if self.quoted_as == "odds" and self.margin else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,8 +181,9 @@ class Markets:
     """Events with the same code, from 0, may depend on each other in any way."""
     cluster_given: bool = False
     """The user named the clusters; they were not inferred."""
-    weight: Floats | None = None
-    """The share of a stake on the event that was settled, above 0."""
+    settled: Floats | None = None
+    """The share of a stake that the event settles, and so its weight: 0.5 for a half win or half loss on a quarter
+    line, part of a dead heat, or 0 for a push, whose winner means nothing."""
     importance: Floats | None = None
     """The user's weight for the event, such as its volume, above 0."""
     repeats: Floats | None = None
@@ -163,6 +202,10 @@ class Markets:
     fee_rate: Floats | None = None
     fee_exponent: Floats | None = None
     """The venue's own taker fee for a share: rate * (p * (1 - p)) ** exponent."""
+    line: Floats | None = None
+    """The handicap or total. A match on which the sources have different lines is an event for each."""
+    places: Floats | None = None
+    """How many won, where several could. A dead heat is an event for each part of the stake."""
     paths: Paths | None = None
     snapshots: Markets | None = None
     """Prices at calendar times, clustered by market: a sample that does not look ahead."""
@@ -199,7 +242,9 @@ class Markets:
                 raise InputError(f"{source.name} must price all of an event's outcomes or none.")
             if (source.p < 0).any() or (source.quoted < 0).any() or (abs(total - 1) > 1e-6).any():
                 raise InputError(f"The probabilities of {source.name} must be from 0 to 1, and sum to 1.")
-        if any(each is not None and not (each > 0).all() for each in (self.weight, self.importance)):
+        if self.settled is not None and not ((self.settled >= 0) & (self.settled <= 1)).all():
+            raise InputError("The share of a stake that is settled must be from 0 to 1.")
+        if self.importance is not None and not (self.importance > 0).all():
             raise InputError("Each weight must be above 0.")
         for name, group in self.groups.items():
             if group.codes.min() < 0 or group.codes.max() >= len(group.names):
@@ -220,7 +265,7 @@ class Markets:
     @cached_property
     def clusters(self) -> Clusters:
         """What each row counts for, and which depend on each other."""
-        weights = [each for each in (self.weight, self.importance) if each is not None]
+        weights = [each for each in (self.settled, self.importance) if each is not None]
         return Clusters.of(
             len(self), self.cluster, np.prod(weights, axis=0) if weights else None, self.repeats
         )
@@ -234,9 +279,13 @@ class Markets:
     def source(self, name: str) -> Source:
         return {source.name: source for source in self.sources}[name]
 
-    def covered(self, source: Source) -> Bools:
-        """The events that a source prices."""
+    def priced(self, source: Source) -> Bools:
+        """The events that a source prices, pushes included."""
         return ~np.isnan(source.p[self.fields.starts])
+
+    def covered(self, source: Source) -> Bools:
+        """The events on which a source can be scored: a push has no result."""
+        return self.priced(source) if self.settled is None else self.priced(source) & (self.settled > 0)
 
     def shared(self, *sources: Source) -> Markets:
         """These sources alone, on the events that all of them price. There must be one."""

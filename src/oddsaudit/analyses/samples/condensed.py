@@ -54,7 +54,8 @@ def _has_one_price(view: View) -> bool:
     """Whether each event is a yes/no contract whose one price says all that the source does."""
     source = view.source
     arrays = (value for value in vars(source).values() if isinstance(value, np.ndarray))
-    return view.markets.kind == "yes_no" and all(array is source.p for array in arrays)
+    plain = view.markets.kind == "yes_no" and source.book is None and source.place_margin is None
+    return plain and all(array is source.p for array in arrays)
 
 
 def _columns(markets: Markets) -> Iterator[NDArray[Any]]:

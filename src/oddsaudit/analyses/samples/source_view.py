@@ -31,13 +31,16 @@ class View:
     def of(cls, markets: Markets, source: Source) -> View:
         own = markets.shared(source)
         (source,) = own.sources
+        events = np.flatnonzero(markets.covered(markets.source(source.name)))
+        if source.place_margin is not None:
+            return cls(own, events, dict(source.place_margin.methods))
         methods: dict[str, Floats] = {
             method: source.p
             if method == source.margin
             else fair_probabilities(source.quoted, own.fields, method)
             for method in (METHODS if source.margin else ())
         }
-        return cls(own, np.flatnonzero(markets.covered(markets.source(source.name))), methods)
+        return cls(own, events, methods)
 
     def take(self, positions: Ints) -> View:
         """Some of this view's events, by their rising positions in it."""

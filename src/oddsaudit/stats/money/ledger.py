@@ -39,7 +39,7 @@ class Ledger:
 
     @property
     def bets(self) -> int:
-        return len(self.offers)
+        return self.offers.clusters.size
 
     @cached_property
     def staked(self) -> float:
@@ -112,7 +112,7 @@ class Ledger:
         return self.offers.at_risk + self.offers.profits
 
     def _sum(self, values: Floats) -> float:
-        return float(values.sum())
+        return self.offers.clusters.sum(values)
 
     def _ratio(self, amounts: Floats, jumps: tuple[float, float] | None, effect: float | None) -> Mean:
         """The ratio of two sums, as the mean of its linear approximation. `jumps` are in money."""
