@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oddsaudit.inputs.names import MISSING, cell_text, fold, tidy_all
+from oddsaudit.inputs.tables.packed import Packed
 from oddsaudit.stats.arrays import Floats, Ints
 
 TEXT = np.dtypes.StringDType()
@@ -85,43 +86,65 @@ class Collector:
 
     def __init__(self) -> None:
         self._values: list[NDArray[Any]] = []
-        self._codes: list[Ints] = []
-        self._stored = self._looked_up = 0
+        self._codes: list[NDArray[np.integer] | range] = []
+        self._stored = self._looked_up = self._waiting_rows = 0
         self._few_repeat = False
         self._seen: defaultdict[object, int] = defaultdict(count().__next__)
+        self._waiting: list[tuple[int, Packed]] = []
+        """Packed cells, which are told apart many batches at a time, and their places in `_codes`."""
 
-    def add(self, cells: Sequence[object] | NDArray[Any]) -> None:
-        if isinstance(cells, np.ndarray) and cells.dtype.kind in "fiuM":
-            self._append(cells)
-            return
-        every = cells.tolist() if isinstance(cells, np.ndarray) else cells
-        for start in range(0, len(every), _BATCH):
-            batch = every[start : start + _BATCH]
-            if self._few_repeat:
-                self._append(_as_text(batch))
-                continue
-            codes = np.fromiter(map(self._seen.__getitem__, batch), np.intp, len(batch))
-            self._codes.append(codes + self._stored)
-            self._looked_up += len(batch)
-            if len(self._seen) > _BATCH:  # a large dictionary is slow
-                self._few_repeat = len(self._seen) > 0.9 * self._looked_up
-                self._flush()
+    def add(self, cells: Sequence[object] | NDArray[Any] | Packed) -> None:
+        if isinstance(cells, Packed):
+            self._waiting.append((len(self._codes), cells))
+            self._codes.append(range(0))
+            self._waiting_rows += len(cells)
+            if self._waiting_rows > 2 * _BATCH:
+                self._unpack()
+        elif isinstance(cells, np.ndarray) and cells.dtype.kind in "fiuM":
+            self._codes.append(self._appended(cells))
+        else:
+            every = cells.tolist() if isinstance(cells, np.ndarray) else cells
+            batches = (every[start : start + _BATCH] for start in range(0, len(every), _BATCH))
+            self._codes += [self._coded(batch, len(batch)) for batch in batches]
 
     def add_blanks(self, rows: int) -> None:
         self._codes.append(np.full(rows, self._stored + self._seen[""]))
 
     def finish(self) -> Cells:
+        self._unpack()
         self._flush()
-        codes = np.concatenate(self._codes or [np.empty(0, np.intp)])
+        codes, first = np.empty(sum(map(len, self._codes)), np.intp), 0
+        for piece in self._codes:
+            codes[first : (first := first + len(piece))] = _as_array(piece)
         chunks = self._values or [np.empty(0, TEXT)]
         if len({chunk.dtype.kind for chunk in chunks}) > 1:
             chunks = [np.array(list(Cells(chunk, codes).texts()), TEXT) for chunk in chunks]
-        return Cells(np.concatenate(chunks), codes)
+        return Cells(chunks[0] if len(chunks) == 1 else np.concatenate(chunks), codes)
 
-    def _append(self, values: NDArray[Any]) -> None:
+    def _unpack(self) -> None:
+        if self._waiting:
+            texts, places = Packed.joined([cells for _, cells in self._waiting]).distinct()
+            known = _as_array(self._coded(texts, len(places)))
+            codes, first = known.astype(np.min_scalar_type(known.max())).take(places), 0
+            for at, cells in self._waiting:
+                self._codes[at] = codes[first : (first := first + len(cells))]
+            self._waiting, self._waiting_rows = [], 0
+
+    def _coded(self, cells: Sequence[object], rows: int) -> Ints | range:
+        """The places in `values` of cells that stand for so many rows."""
+        if self._few_repeat:
+            return self._appended(_as_text(cells))
+        codes = np.fromiter(map(self._seen.__getitem__, cells), np.intp, len(cells)) + self._stored
+        self._looked_up += rows
+        if len(self._seen) > _BATCH:  # a large dictionary is slow
+            self._few_repeat = len(self._seen) > 0.9 * self._looked_up
+            self._flush()
+        return codes
+
+    def _appended(self, values: NDArray[Any]) -> range:
         self._flush()
-        self._codes.append(np.arange(self._stored, self._stored + len(values)))
         self._store(values)
+        return range(self._stored - len(values), self._stored)
 
     def _flush(self) -> None:
         if self._seen:
@@ -131,6 +154,10 @@ class Collector:
     def _store(self, values: NDArray[Any]) -> None:
         self._values.append(values)
         self._stored += len(values)
+
+
+def _as_array(codes: NDArray[np.integer] | range) -> NDArray[np.integer]:
+    return np.arange(codes.start, codes.stop) if isinstance(codes, range) else codes
 
 
 def _as_text(cells: Sequence[object]) -> NDArray[Any]:

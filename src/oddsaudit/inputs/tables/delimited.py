@@ -3,20 +3,23 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
+from oddsaudit.inputs.tables import decimals
 from oddsaudit.inputs.tables.header import Header, find_header
+from oddsaudit.inputs.tables.packed import pack
 from oddsaudit.inputs.tables.quoting import Splitter
+from oddsaudit.inputs.tables.regular import cell_places
 from oddsaudit.inputs.tables.table_file import FILLER, SAMPLE_ROWS, Batch, Part, is_totals
-from oddsaudit.stats.arrays import Ints
+from oddsaudit.stats.arrays import Floats
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
@@ -25,8 +28,9 @@ _WIDE = re.compile(r"[^,;\t|\n]{0,40}(?:[,;\t|][^,;\t|\n]{1,40}){9}")
 
 
 class TextFile(Part):
-    def __init__(self, name: str, text: str, header_row: int | None = None) -> None:
-        self.name, self.text = name, text
+    def __init__(self, name: str, text: str, header_row: int | None = None, path: Path | None = None) -> None:
+        """`path` is a file that holds just this text."""
+        self.name, self.text, self._path = name, text, path
         is_plain = _WIDE.match(text) and not header_row  # ten filled cells are no title
         self.separator, header = self._sniff(
             self._head(6 if is_plain else 2 * SAMPLE_ROWS + (header_row or 0)), header_row
@@ -47,65 +51,55 @@ class TextFile(Part):
         return [row for row in rows[self.header_row :] if "".join(row).strip(FILLER)]
 
     def batches(self, positions: Sequence[int]) -> Iterator[Batch]:
-        if '"' in self.text:  # a quoted cell may span lines
-            yield from self._parsed(self._blocks(), 1, positions, skip=self.header_row)
-            return
-        first_row = self.header_row + 1
-        for index, text in enumerate(self._blocks()):
-            block = text if index else "".join(text.split("\n", self.header_row)[self.header_row :])
-            raw = np.frombuffer(block.encode(), np.uint8)
-            breaks = raw == ord("\n")
-            rows, ends = np.count_nonzero(breaks), np.flatnonzero(breaks | (raw == ord(self.separator)))
-            if block and len(ends) == rows * len(self.header) and self._is_regular(block, raw, ends):
-                yield np.arange(first_row, first_row + rows), self._split(block, raw, ends, positions)
-            else:
-                yield from self._parsed([block], first_row, positions)
-            first_row += int(rows)
+        numbers = self._decimals(positions)
+        others = [at for at in positions if at not in numbers]
+        for rows, columns in self._text_batches(others or [0]):
+            texts = dict(zip(others, columns, strict=False))
+            yield (
+                rows,
+                [numbers[at][rows - self.header_row - 1] if at in numbers else texts[at] for at in positions],
+            )
 
-    def _is_regular(self, block: str, raw: NDArray[np.uint8], ends: Ints) -> bool:
-        """Whether every line has a cell under each name, and none is empty or the header again.
+    def _decimals(self, positions: Sequence[int]) -> dict[int, Floats]:
+        """Those of these columns that DuckDB has parsed, with a number for each line below the header."""
+        if self._path is None or len(self.text) < decimals.LARGE or self.decimal_commas or self.mend:
+            return {}
+        rows = _first_rows(self._head(decimals.SAMPLE_ROWS), self.separator, decimals.SAMPLE_ROWS)
+        whole = [row for row in rows[self.header_row :] if len(row) == len(self.header)]
+        many = [at for at in positions if decimals.are_many([row[at] for row in whole])]
+        if not many:
+            return {}
+        found = decimals.parsed(self._path, self.separator, self.header_row, len(self.header), many)
+        end = len(self.text) - len(tail := self.text[-1000:]) + len(tail.rstrip("\n"))
+        lines = self.text.count("\n", 0, end) + 1 - self.header_row
+        return {at: values for at, values in found.items() if len(values) == lines}
 
-        `ends` are the places, in the block's bytes `raw`, of the separator or line end after each cell.
-        """
-        lasts = ends[len(self.header) - 1 :: len(self.header)]
-        is_even = (raw[lasts] == ord("\n")).all()
-        if (
-            not is_even
-            or len(block) > limits.CELL_LENGTH
-            or self.separator.join(map(str.strip, self._heading[:3])) in block
-        ):
-            return False
-        filler = (FILLER + self.separator).encode()
-        firsts = raw[np.append(0, lasts[:-1] + 1)].tobytes()
-        may_be_empty = len(firsts.translate(None, filler)) < len(firsts)
-        return not may_be_empty or b"\n\n" not in b"\n" + raw.tobytes().translate(None, filler)
+    def _text_batches(self, positions: list[int]) -> Iterator[Batch]:
+        blocks, first_row = self._blocks(), 1
+        *top, rest = (first := next(blocks)).split("\n", self.header_row)
+        if not any(line.count('"') % 2 for line in top):  # each of these lines is a row
+            first, first_row = rest, self.header_row + 1
+        splitter = Splitter(blocks, self.separator, len(self.header))
+        for block in filter(None, chain([first], blocks)):
+            raw = block.encode()
+            may_cut = first_row > self.header_row and self._is_plain(block)
+            if may_cut and (places := cell_places(raw, self.separator, len(self.header), positions)):
+                yield np.arange(first_row, first_row := first_row + places[0].shape[1]), pack(raw, *places)
+                continue
+            try:
+                for rows in splitter.rows_from(block):
+                    above = max(self.header_row + 1 - first_row, 0)
+                    if rows[above:]:
+                        yield self.pick(rows[above:], first_row + above, positions)
+                    first_row += len(rows)
+            except csv.Error as error:
+                raise self._malformed(error, first_row) from None
 
-    def _split(
-        self, block: str, raw: NDArray[np.uint8], ends: Ints, positions: Sequence[int]
-    ) -> list[list[str]]:
-        """Several times faster than `csv`, which makes a list of each row and a string of each cell."""
-        width = len(self.header)
-        if width > 2 * len(positions):  # cut out the cells that are wanted, and make strings of those alone
-            wanted = (np.arange(0, len(ends), width)[:, None] + positions).ravel()
-            starts = np.where(wanted > 0, ends[wanted - 1] + 1, 0)
-            lengths = ends[wanted] + 1 - starts
-            offsets = np.repeat(starts + lengths - lengths.cumsum(), lengths)
-            block = raw[offsets + np.arange(len(offsets))].tobytes().decode()
-            width, positions = len(positions), range(len(positions))
-        cells = block[:-1].replace("\n", self.separator).split(self.separator)
-        return [cells[at::width] for at in positions]
-
-    def _parsed(
-        self, blocks: Iterable[str], first_row: int, positions: Sequence[int], skip: int = 0
-    ) -> Iterator[Batch]:
-        try:
-            for rows in Splitter(blocks, self.separator):
-                above = max(skip + 1 - first_row, 0)
-                if rows[above:]:
-                    yield self.pick(rows[above:], first_row + above, positions)
-                first_row += len(rows)
-        except csv.Error as error:
-            raise self._malformed(error, first_row) from None
+    def _is_plain(self, block: str) -> bool:
+        """Whether no row can need mending, hold too long a cell or be the header again."""
+        heading = self.separator.join(map(str.strip, self._heading[:3]))
+        bare = block.replace('"', "") if '"' in block and self._heading[0].strip() in block else block
+        return not self.mend and len(block) <= limits.CELL_LENGTH and heading not in bare
 
     def _malformed(self, error: csv.Error, row: int) -> InputError:
         if "limit" in str(error):

@@ -77,7 +77,8 @@ class Opener:
                 yield from open_workbook(name, content, self.sheet, self.header_row)
             else:
                 text = decode(name, content)
-                yield from_json(name, text) if is_json(text) else TextFile(name, text, self.header_row)
+                path = file if file.is_file() and file.stat().st_size == len(content) else None
+                yield from_json(name, text) if is_json(text) else TextFile(name, text, self.header_row, path)
 
     def _refuse_copy(self, name: str, content: bytes) -> None:
         key = len(content), hash(content)

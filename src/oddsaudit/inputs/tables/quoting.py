@@ -20,30 +20,34 @@ class Splitter:
     [[['a', 'b'], ['"Big day', '1'], ['two\\nlines', '2']]]
     """
 
-    def __init__(self, blocks: Iterable[str], separator: str) -> None:
+    def __init__(self, blocks: Iterable[str], separator: str, width: int = 0) -> None:
         self._blocks, self._separator = iter(blocks), separator
         self._reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
         self._lines: deque[str] = deque()
-        self._width = 0
+        self._width = width
 
     def __iter__(self) -> Iterator[list[list[str]]]:
         for block in self._blocks:
-            lines = block.split("\n")[:-1]
-            if (rows := self._one_on_each_line(block, lines)) is not None:
-                self._width = len(rows[-1]) if rows else 0
-                yield rows
-                continue
-            self._lines.extend(lines)
-            while self._lines:
-                rows = []
-                try:
-                    while self._lines and len(rows) < _BATCH:
-                        rows.append(self._next_row())
-                        self._width = len(rows[-1]) or self._width
-                except csv.Error:
-                    yield rows  # so that the faulty row can be numbered
-                    raise
-                yield rows
+            yield from self.rows_from(block)
+
+    def rows_from(self, block: str) -> Iterator[list[list[str]]]:
+        """Those of one block, and of as many more as it takes to close its quotes."""
+        lines = block.split("\n")[:-1]
+        if (rows := self._one_on_each_line(block, lines)) is not None:
+            self._width = len(rows[-1]) if rows else 0
+            yield rows
+            return
+        self._lines.extend(lines)
+        while self._lines:
+            rows = []
+            try:
+                while self._lines and len(rows) < _BATCH:
+                    rows.append(self._next_row())
+                    self._width = len(rows[-1]) or self._width
+            except csv.Error:
+                yield rows  # so that the faulty row can be numbered
+                raise
+            yield rows
 
     def _one_on_each_line(self, block: str, lines: list[str]) -> list[list[str]] | None:
         if b'"' not in block.encode().translate(None, _OTHER_BYTES).replace(b'""', b""):

@@ -15,6 +15,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.names import listed, name_key, shown
 from oddsaudit.inputs.tables.header import Header, kind_of
+from oddsaudit.inputs.tables.packed import Packed
 from oddsaudit.stats.arrays import Ints
 
 SAMPLE_ROWS = 50
@@ -23,7 +24,7 @@ INDEX = "index"
 FILLER = " \t\u00a0-`\x1a"
 """A row that holds nothing else is empty, or a rule or a fence. Old programs end a file with \\x1a."""
 
-Batch = tuple[Ints, Sequence[Sequence[object] | NDArray[Any]]]
+Batch = tuple[Ints, Sequence[Sequence[object] | NDArray[Any] | Packed]]
 """The file's own numbers for some rows, and the cells of each column asked for."""
 
 

@@ -1,0 +1,45 @@
+"""Where the cells of regular lines lie in their bytes. That is many times faster than the `csv` module."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsaudit.inputs.tables.table_file import FILLER
+from oddsaudit.stats.arrays import Ints
+
+type Bytes = NDArray[np.uint8]
+
+_QUOTE, _BREAK = b'"\n'
+
+
+def cell_places(text: bytes, separator: str, width: int, positions: list[int]) -> tuple[Ints, Ints] | None:
+    """The (columns, rows) starts and lengths of the cells at these positions.
+
+    None unless each line has `width` cells, no line is empty, and quotes stand only around whole cells.
+
+    >>> [each.tolist() for each in cell_places(b'a,"b,c"\\ndd,e\\n', ",", 2, [1])]
+    [[[3, 11]], [[3, 1]]]
+    """
+    raw = np.frombuffer(text, np.uint8)
+    breaks = raw == _BREAK
+    ends = np.flatnonzero(breaks | (raw == ord(separator)))
+    quotes = np.flatnonzero(raw == _QUOTE) if _QUOTE in text else ends[:0]
+    if len(quotes):
+        ends = ends[np.searchsorted(quotes, ends) % 2 == 0]
+    if len(ends) != np.count_nonzero(breaks) * width or not breaks[ends[width - 1 :: width]].all():
+        return None
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    if len(quotes):
+        wrapped = (raw[starts] == _QUOTE) & (raw[ends - 1] == _QUOTE) & (ends - starts > 1)
+        if 2 * np.count_nonzero(wrapped) != len(quotes):
+            return None
+        starts, ends = starts + wrapped, ends - wrapped
+    if _has_empty_line(text, raw[starts[::width]], separator):
+        return None
+    starts, ends = (each.reshape(-1, width).T[positions] for each in (starts, ends))
+    return starts, ends - starts
+
+
+def _has_empty_line(text: bytes, firsts: Bytes, separator: str) -> bool:
+    filler = (FILLER + separator + '"').encode()
+    may_have = len(firsts.tobytes().translate(None, filler)) < len(firsts)
+    return may_have and b"\n\n" in b"\n" + text.translate(None, filler)
