@@ -10,7 +10,7 @@ from oddsaudit import progress
 from oddsaudit.analyses.findings import MIN_CLUSTERS
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.inputs.history.durations import DAY, parse_duration
-from oddsaudit.markets import Source
+from oddsaudit.markets import Markets, Source
 from oddsaudit.stats.arrays import Floats, Ints, Times
 from oddsaudit.stats.inference import Sample
 
@@ -45,13 +45,7 @@ class Side:
         return self.view.moments(score).observed[self.events]
 
     def days(self) -> tuple[Floats, Floats]:
-        """The days, since 1970, of each event's price and payout. Either date stands in for the other."""
-        markets = self.view.markets
-        time, closed = (_days(times, self.events) for times in (markets.time, markets.closed))
-        time, closed = np.where(np.isnan(time), closed, time), np.where(np.isnan(closed), time, closed)
-        if self.source.horizon is not None:  # it counts back from the event's time
-            time -= parse_duration(self.name, "horizon") / DAY
-        return np.floor(time), np.floor(np.where(closed > time, closed, time))
+        return price_days(self.view.markets, self.source, self.events)
 
     def is_later_than(self, other: Side) -> bool:
         """Known only among market prices: a model's time is not."""
@@ -77,6 +71,15 @@ class Pair:
     @property
     def caveat(self) -> str | None:
         return self.a.source.no_verdict or self.b.source.no_verdict
+
+
+def price_days(markets: Markets, source: Source, events: Ints) -> tuple[Floats, Floats]:
+    """The days, since 1970, of each event's price and payout. Either date stands in for the other."""
+    time, closed = (_days(times, events) for times in (markets.time, markets.closed))
+    time, closed = np.where(np.isnan(time), closed, time), np.where(np.isnan(closed), time, closed)
+    if source.horizon is not None:  # it counts back from the event's time
+        time -= parse_duration(source.name, "horizon") / DAY
+    return np.floor(time), np.floor(np.where(closed > time, closed, time))
 
 
 def _days(times: Times | None, events: Ints) -> Floats:

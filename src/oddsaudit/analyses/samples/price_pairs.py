@@ -86,6 +86,13 @@ def _successive(sources: Sequence[Source]) -> Iterator[tuple[Source, Source]]:
                 yield source, following[0]
 
 
+def earlier_price(markets: Markets, source: Source) -> Source | None:
+    """The price from which this one moved, if there is just one."""
+    found = [earlier for earlier, later in _successive(markets.sources) if later is source]
+    own = [earlier for earlier in found if earlier.name == source.close_of] or found
+    return own[0] if len(own) == 1 else None
+
+
 def successive(markets: Markets, views: Sequence[View]) -> list[tuple[View, View]]:
     """The views to make each `Move` of. A move is large, so callers make one at a time."""
     named = {view.source.name: view for view in views}
