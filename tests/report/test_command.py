@@ -3,15 +3,32 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 import oddsaudit as oa
-from oddsaudit.report.command import command, quoted
+from oddsaudit.report.command import command
+from oddsaudit.report.shells import for_posix, for_powershell
 from tests.report.studies import HOSTILE, study
+
+PLAIN = [
+    "B365H,B365D",
+    "1d,7d",
+    "1d",
+    "007",
+    "2%",
+    "@home",
+    "--void=-1.5",
+    "--by=-a",
+    "x>=2",
+    "C:\\my data\\E0.csv",
+]
+PLAIN += ["King's Lynn", "King\u2019s", 'say "hi"', "$p", "a;b", "(x)", "#1", "~", "*.csv", "--%x", "é"]
 
 
 def shell(line):
@@ -22,9 +39,27 @@ def shell(line):
 
 
 def test_the_shell_reads_back_every_word():
-    words = [*HOSTILE, "", "$(echo x) `echo y` * ~ !", "it's\t\\n é\n"]
-    printed = shell("printf '%s\\0' " + " ".join(map(quoted, words)))
+    words = [*HOSTILE, *PLAIN, "", "$(echo x) `echo y` * ~ !", "it's\t\\n é\n"]
+    printed = shell("printf '%s\\0' " + " ".join(map(for_posix, words)))
     assert printed.split(b"\0")[:-1] == list(map(os.fsencode, words))
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="needs PowerShell")
+def test_powershell_reads_back_every_word():
+    words = [
+        *filter(lambda word: "\udcff" not in word, HOSTILE),
+        *PLAIN,
+        "",
+        "it's $p `x` \u2019 \u201c",
+        "a\tb\n",
+    ]
+    line = "/usr/bin/printf '%s\\0' " + " ".join(map(for_powershell, words))
+    printed = subprocess.run(["pwsh", "-NoProfile", "-Command", line], capture_output=True, check=True).stdout
+    assert printed.decode().split("\0")[:-1] == words
+
+
+def test_one_command_suits_both_shells_for_all_but_the_oddest_names():
+    assert list(map(for_posix, PLAIN)) == list(map(for_powershell, PLAIN))
 
 
 def test_the_command_repeats_the_audit(tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """The command that repeats an audit."""
 
 import os
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +13,7 @@ from oddsaudit.markets import Provenance
 from oddsaudit.options.audit import AuditOptions
 from oddsaudit.options.read import ReadOptions
 from oddsaudit.options.table import Option, Options, declared, flag
+from oddsaudit.report.shells import for_posix, for_powershell
 
 _TITLE = "To repeat this audit"
 _LONGEST = 200_000
@@ -25,6 +25,8 @@ class Command:
     title: str
     text: str
     note: str = ""
+    powershell: str = ""
+    """The same command for PowerShell, in the rare case that `text` does not run there."""
 
 
 def command(study: Study) -> Command:
@@ -54,22 +56,23 @@ def _command(name: str, origin: Provenance, flags: Sequence[str], call: str, set
     note *= settings.get("rng", 0) is None
     if origin.paths and _IN_MEMORY not in flags:
         paths = (f"./{path}" if path.startswith("-") and path != "-" else path for path in origin.paths)
-        text = " ".join(["oddsaudit", name, *map(quoted, (*paths, *flags))])
+        words = ["oddsaudit", name, *paths, *flags]
+        text, powershell = (" ".join(map(shell, words)) for shell in (for_posix, for_powershell))
     else:
-        text = call
+        text = powershell = call
         note = f"The data were {'simulated' if origin.simulated else 'given in Python'}: supply the same again. {note}"
     if len(text) > _LONGEST:
         return Command(
             _TITLE, "", "The command is too long to show. The JSON results list its files and options."
         )
-    return Command(_TITLE, text, note.strip())
+    return Command(_TITLE, text, note.strip(), powershell * (powershell != text))
 
 
 def amended(arguments: Sequence[str], options: Options) -> str:
     """A command as it was typed, with these options of `read` added, or in place of those of the same name.
 
     >>> amended(["audit", "a b.csv", "--labels", "x", "--by=team"], {"labels": "1,0,2", "void": "-1"})
-    "oddsaudit audit 'a b.csv' --by=team --labels 1,0,2 --void=-1"
+    "oddsaudit audit 'a b.csv' --by=team --labels '1,0,2' --void=-1"
     """
     replaced = {flag(name) for name in options}
     kept = (
@@ -81,18 +84,8 @@ def amended(arguments: Sequence[str], options: Options) -> str:
 
 
 def quoted(word: str) -> str:
-    r"""One word for a POSIX shell, on one line.
-
-    >>> print(quoted("E0.csv"), quoted("my $odds"), quoted("a\nb"))
-    E0.csv 'my $odds' $'a\012b'
-    """
-    if word.isprintable():
-        return shlex.quote(word)
-    plain = (
-        chr(byte) if 32 <= byte < 127 and chr(byte) not in "\\'" else f"\\{byte:03o}"
-        for byte in os.fsencode(word)
-    )
-    return f"$'{''.join(plain)}'"
+    """For a command that is printed in a terminal, and so will be run on this system."""
+    return for_powershell(word) if os.name == "nt" else for_posix(word)
 
 
 def _changed(table: type, options: Options) -> Options:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from oddsaudit import progress
 from oddsaudit.errors import InputError
 from oddsaudit.report import document, theme, vega
+from oddsaudit.report.glossary import Glossary
 from oddsaudit.report.outline import Page
 from oddsaudit.report.templates import asset, template
 from oddsaudit.version import __version__
@@ -34,7 +35,7 @@ def render(page: Page, *, script: str | None = None) -> str:
     }
     for panels, rows in _LIMITS:
         sections = document.sections(page, most_panels=panels)
-        text = template("report.html").render(fixed, sections=sections, most_rows=rows)
+        text = template("report.html").render(fixed, sections=sections, most_rows=rows, glossary=Glossary())
         if len(text.encode()) < MAX_BYTES:
             return text
     raise InputError("These results do not fit in a report of 3 MB. Use shorter names, or save them as JSON.")

@@ -75,6 +75,8 @@ class Opening:
     tone: Tone
     headline: str
     reason: str = ""
+    detail: str = ""
+    """The reason in the terms of statistics. It stands below the summary."""
     money: str | None = None
     caveats: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
