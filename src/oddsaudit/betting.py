@@ -1,37 +1,51 @@
 """The Python door for a betting record: `audit_bets`, and its result."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Unpack
+__lazy_modules__ = ["oddsaudit.report.record.page"]
 
-from oddsaudit.analyses.money.record import BettingRecord, judge
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Unpack
+
+from oddsaudit.analyses.record.judge import BettingRecord, judge
+from oddsaudit.errors import InputError
 from oddsaudit.inputs.betting.record import read_bets
 from oddsaudit.options.bets import BetsOptions
 from oddsaudit.options.table import given, takes
 from oddsaudit.options.values import Data
-from oddsaudit.records import Backend, Rows
-from oddsaudit.report.bets import summary
-from oddsaudit.report.words.record import worded_record
+from oddsaudit.records import Answer, Backend, Rows, internal
+from oddsaudit.report.record.page import record_page
+from oddsaudit.report.record.text import detail
+from oddsaudit.report.words.record import answers, worded_record
+from oddsaudit.result import Result
 from oddsaudit.stats.arguments import generator
-from oddsaudit.stats.money.fees import Fee
 
-SCHEMA = 1
+if TYPE_CHECKING:
+    from oddsaudit.report.outline import Page
 
 
 @dataclass(frozen=True, repr=False)
-class BetsAudit(BettingRecord):
+class BetsAudit(Result, BettingRecord):
     """The result of `audit_bets`. Printing it gives the terminal summary."""
 
-    def __str__(self) -> str:
-        return summary(self)
+    seed: int | None = internal()
+    """None where a generator was given."""
 
-    __repr__ = __str__
+    def _answers(self) -> Iterable[Answer]:
+        return answers(self)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"schema": SCHEMA, **super().to_dict()}
+    def _text(self) -> str:
+        return detail(self)
+
+    def page(self) -> Page:
+        return record_page(self, self.summary, self.seed)
 
     def to_frame(self, backend: Backend | None = None) -> Any:
-        """One row. `bets_needed` has its own `to_frame`."""
-        return Rows([replace(self, bets_needed=Rows())]).to_frame(backend)
+        """One row. `bets_needed`, `course.curve` and each of `tables` have their own `to_frame`."""
+        figures = {name: getattr(self, name) for name in BettingRecord.__dataclass_fields__}
+        row = replace(BettingRecord(**figures), bets_needed=Rows(), course=None, groups={})
+        return Rows([row]).to_frame(backend)
 
 
 @takes(BetsOptions)
@@ -53,6 +67,17 @@ def audit_bets(data: Data, **keywords: Unpack[BetsOptions]) -> BetsAudit:
     (9.5, 0.513, -0.025)
     """
     options = given(BetsOptions, keywords, "audit_bets")
-    random = generator(options.pop("rng", 0))
-    charge = Fee.parse(options["fee"]) if "fee" in options else None
-    return BetsAudit(**vars(worded_record(judge(read_bets(data, options), charge, random))))
+    rng, tried, bankroll = options.pop("rng", 0), options.get("tried", 1), options.get("bankroll")
+    if not (isinstance(tried, Integral) and 1 <= int(tried) <= 10**12):
+        raise InputError("--tried takes a whole number of records, from 1.", option="tried")
+    if bankroll is not None and not (isinstance(bankroll, Real) and 0 < float(bankroll) < math.inf):
+        raise InputError("--bankroll takes an amount above 0.", option="bankroll")
+    random = generator(rng)
+    record = judge(
+        read_bets(data, options),
+        random,
+        monitor="monitor" in options,
+        tried=int(tried),
+        bankroll=options.get("bankroll"),
+    )
+    return BetsAudit(**vars(worded_record(record)), seed=None if rng is random else rng)

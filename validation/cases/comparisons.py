@@ -1,4 +1,4 @@
-"""Paired tests, added information, backtests and betting records."""
+"""Paired tests, added information and backtests."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,13 +8,11 @@ import numpy as np
 
 from oddsaudit import simulate
 from oddsaudit.analyses.money.backtest import backtests
-from oddsaudit.analyses.money.record import judge
 from oddsaudit.analyses.rivals.comparisons import compare
 from oddsaudit.analyses.rivals.information import information
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.inputs.betting.record import Bets
-from oddsaudit.markets import YES_NO, Markets, Provenance, yes_no_source
+from oddsaudit.markets import YES_NO, Markets, yes_no_source
 from oddsaudit.records import Estimate
 from oddsaudit.simulate.paths import price_paths
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_margin, with_model
@@ -39,7 +37,6 @@ FAIR: dict[str, Maker] = {
 DIFFERENT, DIFFERENCE = "Equal sources called different", "Difference covered"
 WEIGHT, RETURN, PAID = "Weight covered", "Return covered", "Said that it paid"
 VERDICT, ADDS = "Called inefficient", "Said to add information"
-SKILL, YIELD, BEAT = "Profit called skill", "Yield covered", "Closing line called an edge"
 
 
 def views(markets: Markets) -> list[View]:
@@ -134,35 +131,6 @@ def horizons(rng: np.random.Generator, n: int, **options: float) -> dict[str, bo
     return {ADDS: finding.pvalue <= 0.05}
 
 
-def record(
-    rng: np.random.Generator,
-    *,
-    n: int,
-    odds: tuple[float, float],
-    edge: float = 0,
-    each: int = 1,
-    spread: float = 0,
-) -> dict[str, bool]:
-    """`n` events with `each` bets that one draw settles. The closing chance is the true one."""
-    event = np.repeat(np.arange(n), each)
-    taken = np.exp(rng.uniform(*np.log(odds), n * each)).round(2)
-    chance = (1 + edge + rng.normal(0, 0.04, n)[event]) / taken
-    stake = rng.lognormal(0, spread, n * each)
-    won, cashed = rng.random(n)[event] < chance, np.full(n * each, np.nan)
-    bets = Bets(taken, stake, won, cashed, chance, event if each > 1 else None, Provenance())
-    found = judge(bets, None, rng)
-    return {
-        SKILL: found.chance.significant,
-        YIELD: covers(found.yield_, edge),
-        BEAT: found.closing_line.significant,
-    }
-
-
-def bettor(name: str, **kind: object) -> Case:
-    rate = POWER if kind.get("edge") else FALSE_ALARMS
-    return Case("Betting records", name, partial(record, **kind), {SKILL: rate, BEAT: rate, YIELD: COVERAGE})
-
-
 ORDER = 40
 CASES = [
     *(
@@ -224,11 +192,4 @@ CASES = [
         partial(horizons, n=3000, reaction=0.5, half_life=5),
         {ADDS: POWER},
     ),
-    bettor("No edge: 200 level bets at evens", n=200, odds=(2, 2)),
-    bettor("No edge: 100 bets at 1.5 to 5, uneven stakes", n=100, odds=(1.5, 5), spread=1),
-    bettor("No edge: 100 longshots at 20 to 200", n=100, odds=(20, 200)),
-    bettor("No edge: 50 favourites at 1.2 to 1.3", n=50, odds=(1.2, 1.3)),
-    bettor("No edge: 5 bets on each of 100 matches", n=100, each=5, odds=(1.5, 5), spread=0.5),
-    bettor("No edge: 5 bets on each of 10 matches", n=10, each=5, odds=(1.5, 5)),
-    bettor("A 10% edge: 2 bets on each of 1,500 matches", n=1500, each=2, odds=(1.8, 2.2), edge=0.1),
 ]

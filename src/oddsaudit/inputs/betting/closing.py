@@ -6,51 +6,52 @@ from collections.abc import Sequence
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.keywords import Options, refuse_any
+from oddsaudit.inputs.betting.bets import Closing
 from oddsaudit.inputs.names import shown
 from oddsaudit.inputs.tables.table import Column, choice
 from oddsaudit.inputs.values.numbers import parse_number
 from oddsaudit.options.common import DEFAULT_MARGIN
-from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
+from oddsaudit.options.table import Options, refuse_any
+from oddsaudit.stats.arrays import Bools, Floats
+from oddsaudit.stats.money.closing_value import pick_chances
+from oddsaudit.stats.prices.margins import METHODS
 
 _WHOLE_BOOK = (0.98, 1.6)  # sums of 1 / odds; an exchange's last prices can fall a little short of 1
 
 
-def closing_chances(pick: Column | None, odds: Sequence[Floats], options: Options) -> Floats | None:
-    """Each pick's fair chance, or NaN, from decimal `odds`: the pick's, then the other outcomes'."""
+def closing_chances(
+    pick: Column | None, odds: Sequence[Floats], lay: Bools, options: Options
+) -> Closing | None:
+    """From decimal `odds`: the pick's, then the other outcomes'. A lay wins where its pick does not."""
     method = choice(options.get("margin"), METHODS, "margin") or DEFAULT_MARGIN
     if len(odds) < 2:
         refuse_any(options, ("margin",), "needs the closing odds of every outcome (--closing PICK,OTHER)")
     if pick is None:
         refuse_any(options, ("closing_margin",), "needs closing odds (--closing)")
         return None
-    table, quoted = pick.table, 1 / np.column_stack(odds)
-    priced = table.kept & ~np.isnan(quoted[:, 0])
-    whole = priced & ~np.isnan(quoted[:, 1:]).all(axis=1)
-    chances = np.full(len(quoted), np.nan)
+    table, books = pick.table, 1 / np.array(odds).T
+    priced = table.kept & ~np.isnan(odds[0])
+    whole = priced & ~np.isnan(books.T[1:]).all(axis=0)
+    found = np.full((3, len(books)), np.nan)
     if whole.any():
-        total = np.nansum(quoted, axis=1)
+        total = sum(np.nan_to_num(quoted) for quoted in books.T)
         pick.refuse(
             whole & ((total < _WHOLE_BOOK[0]) | (total > _WHOLE_BOOK[1])),
             "and the other closing odds do not make one whole book. Name the pick's column and then every "
             "other outcome's, the draw too, with --closing.",
         )
-        books = quoted[whole]
-        fields = Fields(np.count_nonzero(~np.isnan(books), axis=1))
-        chances[whole] = fair_probabilities(books[~np.isnan(books)], fields, method)[fields.starts]
+        found[:, whole] = pick_chances(books[whole], method)
         pick.refuse(
-            whole & np.isnan(chances), f"has no fair price by the {method} method. Use power.", "margin"
+            whole & np.isnan(found[0]), f"has no fair price by the {method} method. Use power.", "margin"
         )
         table.notes.append(f"The margin of the closing odds was removed by the {method} method.")
     alone = priced & ~whole
     if "closing_margin" in options:
         margin = _margin(options["closing_margin"])
-        chances[alone] = quoted[alone, 0] / (1 + margin)
+        found[:, alone] = _assuming(margin, books[alone, 0])
         table.notes.append(
             f"For {np.count_nonzero(alone):,} of the bets, a closing margin of {100 * margin:g}% was assumed and "
-            "removed in proportion. That flatters longshots, which carry more of it."
+            "removed in proportion. An edge is claimed only if it holds when the pick carries more of it."
         )
     elif alone.any():
         table.notes.append(
@@ -58,7 +59,23 @@ def closing_chances(pick: Column | None, odds: Sequence[Floats], options: Option
             "odds alone, the margin cannot be removed, and left in it would look like an edge. Add the other "
             "outcomes (--closing PICK,OTHER), or assume a margin (--closing-margin 5%)."
         )
-    return None if np.isnan(chances).all() else chances
+    chance, low, high = found
+    if np.isnan(chance).all():
+        return None
+    return Closing(np.where(lay, 1 - chance, chance), np.where(lay, 1 - high, low))
+
+
+def _assuming(margin: float, quoted: Floats) -> Floats:
+    """As `pick_chances`, in a book whose one other outcome brings it to this margin.
+
+    With more outcomes, each would carry less of it. A longshot's own quote may be less than the margin, and
+    then all of it may be margin.
+    """
+    other = 1 + margin - quoted
+    found = np.array([quoted / (1 + margin), np.zeros(len(quoted)), quoted])
+    if (possible := other < 1).any():
+        found[1:, possible] = pick_chances(np.column_stack([quoted, other])[possible], "proportional")[1:]
+    return found
 
 
 def _margin(given: object) -> float:

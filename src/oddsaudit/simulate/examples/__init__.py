@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from oddsaudit.simulate.examples import football, markets
+from oddsaudit.simulate.examples import bets, football, markets
 from oddsaudit.simulate.examples.example import Example
 
 KINDS: dict[str, Callable[[], Example]] = {
     "contracts": markets.contracts,
     "football": football.football,
     "history": markets.history,
+    "bets": bets.bets,
 }

@@ -90,8 +90,8 @@ def test_commission_and_contract_prices():
 
 
 def test_a_profit_column_that_disagrees_is_pointed_out():
-    assert "is not what the odds" in str(audit_bets(one(profit=19.5)))
-    assert "is not what the odds" not in str(audit_bets(one(profit=9.5)))
+    assert "is not what the odds" in " ".join(str(audit_bets(one(profit=19.5))).split())
+    assert "is not what the odds" not in " ".join(str(audit_bets(one(profit=9.5))).split())
 
 
 def test_closing_line_value_has_the_margin_removed():
@@ -134,7 +134,9 @@ def test_closing_line_value_agrees_with_the_t_test():
         (one(odds=0.65), {}, "--prob"),
         (one(stake=-5), {}, "not a stake"),
         (one(stake=""), {}, "not a stake"),
-        (one(side="Lay"), {}, "not a plain back bet"),
+        (one(side="Sell"), {}, "is a sale"),
+        (one(), {"tried": 0}, "whole number"),
+        (one(), {"bankroll": -5}, "above 0"),
         (one(a=2.6, b=2.6), {"closing": "a,b"}, "the draw too"),
         (one(closing=1.9), {"closing_margin": 5}, "such as 5%"),
         (one(), {"closing_margin": "5%"}, "needs closing odds"),

@@ -1,0 +1,1 @@
+"""Skill or luck in a betting record."""

@@ -1,0 +1,132 @@
+"""The chance that a bettor who only breaks even does this well, however the stakes were chosen."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS
+from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.values.dates import DAY
+from oddsaudit.records import Record
+from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.money.ledger import Ledger
+from oddsaudit.stats.money.offers import Offers
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.evidence import Rounds, Wealth
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck
+
+_STAKING_GAIN = 250  # more than a staking plan can divide a small chance by
+
+Allowance = Literal["staking", "shared luck", "monitoring", "tried"]
+
+
+@dataclass(frozen=True)
+class Chance(Record):
+    """How often a bettor with no skill would make this profit or more."""
+
+    pvalue: float
+    """With every allowance."""
+    significant: bool
+    method: str
+    raw_pvalue: float
+    """For these stakes as they were placed, looked at once."""
+    raised_by: tuple[Allowance, ...] = ()
+    """What took `pvalue` above `raw_pvalue`."""
+    as_bad: float = math.nan
+    """After a loss: the chance of losing as much or more."""
+    null: str = ""
+
+
+NO_CHANCE = Chance(math.nan, False, "none", math.nan)
+
+
+@dataclass(frozen=True)
+class Rules:
+    monitor: bool = False
+    tried: int = 1
+    chases: bool = False
+    """The stakes were seen to rise after losses."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Some of a bettor's own bets, in order."""
+
+    ledger: Ledger
+    day: Ints | None
+
+    @classmethod
+    def of(cls, bets: Bets) -> Run:
+        """A win is judged at what it really paid, and any other bet at what this record's wins pay."""
+        paid = 1 + bets.profit / bets.stake
+        odds = np.where(bets.won & ~bets.cashed & (paid > 1), paid, bets.paying)
+        clusters = Clusters.of(len(bets), bets.cluster)
+        offers = Offers(1 / odds, bets.won, clusters, stake=bets.stake, known_profit=bets.profit)
+        if bets.time is None or np.isnan(bets.time).all():
+            return cls(Ledger(offers), None)
+        days = np.floor(bets.time / DAY)
+        return cls(Ledger(offers), np.nan_to_num(days - np.nanmin(days), nan=-1).astype(np.intp))
+
+    def take(self, rows: Ints) -> Run:
+        return Run(self.ledger.take(rows), None if self.day is None else self.day[rows])
+
+    @cached_property
+    def rounds(self) -> Rounds:
+        return Rounds.of(self.ledger.bets, cluster=self.ledger.offers.clusters.codes)
+
+    def evidence(self, returns: Floats | None = None) -> Wealth:
+        """From what each bet returned on a stake of 1, so that no staking plan can add to it."""
+        offers = self.ledger.offers
+        gain = offers.profits / offers.stakes if returns is None else returns
+        return self.rounds.bet(gain, np.maximum(-gain, 1))
+
+    def chance(self, rules: Rules, rng: np.random.Generator) -> Chance:
+        raw, method = self.ledger.chance(least_clusters=MIN_CLUSTERS, rng=rng)
+        pvalue, raised_by = self.allowing(raw, rules)
+        if rules.tried > 1 and pvalue < 1:
+            pvalue, raised_by = float(bonferroni(pvalue, rules.tried)), (*raised_by, "tried")
+        as_bad = self._as_bad(raw, method, rng) if self.ledger.profit < 0 else math.nan
+        return Chance(pvalue, pvalue <= LEVEL, method, raw, raised_by, as_bad)
+
+    def allowing(self, pvalue: float, rules: Rules) -> tuple[float, tuple[Allowance, ...]]:
+        """Skill must also pass the tests that a staking plan, shared luck and looking again cannot fool."""
+        tests = {"staking": self._with_even_risks, "shared luck": self._with_shared_luck}
+        raised_by: list[Allowance] = []
+        if rules.monitor:
+            watched = min(1 / self.evidence().value, 1.0) if self.ledger.profit > 0 else 1.0
+            pvalue, raised_by = max(watched, pvalue), ["monitoring"] if watched > pvalue else []
+        for allowance in ("staking", "shared luck"):
+            is_due = pvalue <= LEVEL or (allowance == "staking" and rules.chases)
+            if is_due and (raised := tests[allowance](pvalue)) > pvalue:
+                pvalue, raised_by = raised, [*raised_by, allowance]
+        return pvalue, tuple(raised_by)
+
+    def _with_even_risks(self, pvalue: float) -> float:
+        """Raising stakes after losses makes a small profit likely and a large loss rare, so luck looks like skill."""
+        offers = self.ledger.offers
+        clusters, stakes = offers.clusters, offers.stakes
+        if np.ptp(stakes) == 0 and clusters.codes is None and np.ptp(offers.cost) < 1e-9:
+            return pvalue
+        risk = np.sqrt(clusters.totals(stakes * (offers.payouts - stakes)))
+        scale = 1 / (risk if clusters.codes is None else risk[clusters.codes])
+        even = Ledger(replace(offers, stake=stakes * scale, known_profit=offers.profits * scale))
+        return min(even.pvalue, _STAKING_GAIN * pvalue)
+
+    def _with_shared_luck(self, _: float) -> float:
+        offers = self.ledger.offers
+        return SharedLuck(offers.clusters.codes, self.day).pvalue(offers.profits, offers.stakes)
+
+    def _as_bad(self, as_good: float, method: str, rng: np.random.Generator) -> float:
+        """The chance that whoever took these bets does as well."""
+        offers = self.ledger.offers
+        if method == "saddlepoint" and offers.clusters.count > 10_000:  # a tie is too rare to matter
+            return 1 - as_good
+        stake = offers.payouts - offers.stakes
+        other = Offers(
+            1 - offers.cost, ~offers.won, offers.clusters, stake=stake, known_profit=-offers.profits
+        )
+        return Ledger(other).chance(least_clusters=MIN_CLUSTERS, rng=rng)[0]

@@ -1,0 +1,240 @@
+"""A betting record's figures, joined."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from oddsaudit.analyses.findings import LEVEL
+from oddsaudit.analyses.record.chance import NO_CHANCE, Chance, Rules, Run
+from oddsaudit.analyses.record.course import Course, Steps, course
+from oddsaudit.analyses.record.groups import Groups, groups
+from oddsaudit.analyses.record.stakes import Staking, chases_losses, staking
+from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.profits import close
+from oddsaudit.inputs.betting.record import ReadBets
+from oddsaudit.markets import Provenance
+from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
+from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.money.closing_value import ClosingLine, closing_value
+from oddsaudit.stats.money.ledger import Ledger
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.intervals import mean_interval
+from oddsaudit.stats.uncertainty.power import POWER
+from oddsaudit.stats.uncertainty.tails import normal_quantile
+
+_EDGES = (0.01, 0.02, 0.05, 0.1)
+
+
+@dataclass(frozen=True)
+class Needed(Record):
+    """The bets like these that would show a true yield of `edge` four times in five, at the 5% level."""
+
+    edge: float
+    basis: str
+    """Where the edge comes from: "round number", "yield so far" or "closing line value"."""
+    bets: int
+
+
+@dataclass(frozen=True)
+class FreeBets(Record):
+    n: int
+    face_value: float
+    profit: float
+
+
+@dataclass(frozen=True)
+class Settlement(Record):
+    """The file's own profits, against what the odds and results give."""
+
+    differ: int
+    """The bets on which they differ by more than rounding."""
+    profit_by_odds: float
+    paid_less: float
+    paid_more: float
+    """The sums of the differences in each direction, both positive."""
+
+
+@dataclass(frozen=True)
+class ClosingPoints(Record):
+    """How spreads and totals moved by the close. Above 0 is in the bet's favour."""
+
+    n: int
+    mean: Estimate
+    better: int
+    worse: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class BettingRecord(Record):
+    """`n`, `won` and `profit` count free bets. All that judges the bettor leaves them out, as they cannot lose."""
+
+    text: str = ""
+    n: int
+    clusters: int
+    won: int
+    cashed_out: int
+    staked: float = math.nan
+    profit: float
+    mean_odds: float
+    fee: str | None
+    yield_: Estimate = UNDEFINED
+    """Profit over stakes. Void stakes count in neither."""
+    chance: Chance = NO_CHANCE
+    evidence: float = math.nan
+    """The e-value: 20 or more shows skill at the 5% level, however often it was looked at."""
+    monitor: bool
+    tried: int
+    closing_line: ClosingLine | None = None
+    closing_points: ClosingPoints | None = None
+    free_bets: FreeBets | None
+    settlement: Settlement | None
+    course: Course | None = None
+    staking: Staking | None = None
+    groups: Groups = field(default_factory=dict)
+    bets_needed: Rows[Needed] = field(default_factory=Rows)
+    input: Provenance
+    by: tuple[str, ...] = internal()
+    """The groups that the user asked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """The tests of a bettor's own bets, each made when it is asked for."""
+
+    bets: Bets
+    monitor: bool = False
+    tried: int = 1
+
+    @cached_property
+    def run(self) -> Run:
+        return Run.of(self.bets)
+
+    @cached_property
+    def steps(self) -> Steps:
+        values = self._closing_values
+        return Steps.of(self.run.ledger, None if values is None else np.nan_to_num(values) * self.bets.stake)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(self.monitor, self.tried, chases_losses(self.steps, in_order=self.bets.time is not None))
+
+    def chance(self, rng: np.random.Generator) -> Chance:
+        return self.run.chance(self.rules, rng)
+
+    def groups(self, asked: Sequence[str]) -> Groups:
+        return groups(self.bets, self.run, self._closing_values, self.rules, asked)
+
+    @cached_property
+    def closing_points(self) -> ClosingPoints | None:
+        if (points := self.bets.points) is None or not len(rows := np.flatnonzero(~np.isnan(points))):
+            return None
+        mean = mean_interval(points[rows], self.run.ledger.offers.clusters.take(rows)).estimate
+        return ClosingPoints(
+            len(rows), mean, int(np.count_nonzero(points > 0)), int(np.count_nonzero(points < 0))
+        )
+
+    @cached_property
+    def closing_line(self) -> ClosingLine | None:
+        if (close := self.bets.closing) is None:
+            return None
+        line = closing_value(
+            self._odds, self.bets.stake, close.chance, close.low, self.run.ledger.offers.clusters
+        )
+        if line is None or math.isnan(line.pvalue):
+            return line
+        if self.monitor:
+            least = np.nan_to_num(self._odds * np.minimum(close.low, close.chance) - 1)
+            line = line.with_pvalue(max(line.pvalue, min(1 / self.run.evidence(least).value, 1.0)))
+        if (
+            self.closing_points and self.closing_points.mean.value < 0
+        ):  # the lines that stayed are the better bets
+            line = line.with_pvalue(max(line.pvalue, 0.5))
+        return line.among(self.tried)
+
+    @cached_property
+    def _odds(self) -> Floats:
+        """After commission, but without boosts, which the next bets may not get."""
+        return np.minimum(self.bets.odds, self.bets.paying)
+
+    @cached_property
+    def _closing_values(self) -> Floats | None:
+        return None if self.bets.closing is None else self._odds * self.bets.closing.chance - 1
+
+
+def judge(
+    read: ReadBets,
+    rng: np.random.Generator,
+    *,
+    monitor: bool = False,
+    tried: int = 1,
+    bankroll: float | None = None,
+) -> BettingRecord:
+    bets, free = read.bets, read.bets.free
+    counted = BettingRecord(
+        n=len(bets),
+        clusters=Clusters.of(len(bets), bets.cluster).count,
+        won=int(np.count_nonzero(bets.won)),
+        cashed_out=int(np.count_nonzero(bets.cashed)),
+        profit=float(bets.profit.sum()),
+        mean_odds=float(bets.odds.mean()),
+        fee=read.fee.name if read.fee else None,
+        monitor=monitor,
+        tried=tried,
+        free_bets=_free_bets(bets),
+        settlement=_settlement(bets),
+        input=read.provenance,
+        by=read.by,
+    )
+    if free.all() or math.isnan(counted.mean_odds):
+        return counted
+    own = Judged(bets.take(np.flatnonzero(~free)) if free.any() else bets, monitor, tried)
+    ledger, chance, closing = own.run.ledger, own.chance(rng), own.closing_line
+    return replace(
+        counted,
+        staked=ledger.staked,
+        yield_=ledger.yield_
+        if ledger.offers.clusters.count > 1
+        else replace(UNDEFINED, value=ledger.yield_.value),
+        chance=chance,
+        evidence=own.run.evidence().value,
+        closing_line=closing,
+        closing_points=own.closing_points,
+        course=course(own.steps, own.bets.time, rng),
+        staking=staking(ledger, own.rules.chases, _shown_edge(ledger, chance, closing), bankroll),
+        groups=own.groups(read.by),
+        bets_needed=_needed(ledger, closing),
+    )
+
+
+def _free_bets(bets: Bets) -> FreeBets | None:
+    if not (count := int(np.count_nonzero(bets.free))):
+        return None
+    return FreeBets(count, float(bets.stake[bets.free].sum()), float(bets.profit[bets.free].sum()))
+
+
+def _settlement(bets: Bets) -> Settlement | None:
+    if bets.listed_profit is None:
+        return None
+    gaps = bets.profit - bets.listed_profit
+    differ = ~close(bets.profit + bets.stake, bets.listed_profit + bets.stake)
+    less, more = float(-gaps[gaps < 0].sum()), float(gaps[gaps > 0].sum())
+    return Settlement(int(np.count_nonzero(differ)), float(bets.listed_profit.sum()), less + 0.0, more)
+
+
+def _shown_edge(ledger: Ledger, chance: Chance, closing: ClosingLine | None) -> tuple[float, str] | None:
+    """The low end of an interval, since a stake that is too large costs more than one that is too small."""
+    if closing and closing.significant and closing.least.low > 0:
+        return closing.least.low, "closing line value"
+    return (ledger.yield_.low, "yield so far") if chance.significant and ledger.yield_.low > 0 else None
+
+
+def _needed(ledger: Ledger, closing: ClosingLine | None) -> Rows[Needed]:
+    edges = [(edge, "round number") for edge in _EDGES] + [(ledger.yield_.value, "yield so far")]
+    if closing:
+        edges.append((closing.value.value, "closing line value"))
+    variance = ledger.null_variance * ledger.design_effect * ledger.bets / ledger.staked**2
+    spread = (normal_quantile(1 - LEVEL) + normal_quantile(POWER)) ** 2 * variance
+    return Rows(Needed(edge, basis, math.ceil(spread / edge**2)) for edge, basis in edges if edge > 1e-4)

@@ -1,0 +1,191 @@
+"""Which column of a betting record holds what."""
+
+import math
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.betting.lines import parse_line
+from oddsaudit.inputs.keywords import names, one_name
+from oddsaudit.inputs.names import listed, name_key
+from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.options.table import Options, flag, refuse_any
+from oddsaudit.stats.arrays import Bools
+
+_CLOSE = r"clos(e|ing)"
+_OTHER = r"(other|opp|opponent|opposite|against|draw)"
+_LINE = r"(line|spread|handicap|total|points)"
+# Patterns for a whole name, in lower case and without separators or units, best first.
+_NAMED = {  # roles with an option of their name
+    "odds": (
+        r"(decimal|fractional|american|us|bet|my)?odds(taken|decimal|american)?|takenodds|(avg\.?)?oddsmatched",
+        r"(avg\.?|average|entry|buy|fill|yes)?price(taken|paid|cents|incents)?|taken|moneyline",
+    ),
+    "stake": (
+        r"(total|unit)?stakes?|staked|stakeamount",
+        r"wager(ed)?|(at)?risk(ed)?|bet(size|amount)|amount|cost",
+        r"units?|size|liability",
+    ),
+    "result": (r"(bet)?result", r"outcome|won|win|w/l|winloss|win/loss", r"(bet)?status|settlement"),
+    "profit": (
+        r"net(profit(/?loss)?|p[n&/]?l)",
+        r"(settled|reali[sz]ed)?(profit((/|&|and)?loss)?|p[n&/]?l)",
+        r"net(win|winnings|result)?",
+    ),
+    "closing": (rf"{_CLOSE}(odds|price)(pick)?", rf"{_CLOSE}(line)?(pick)?"),
+    "time": (
+        r"(bet|date|time)?placed(at|on|date|time)?|bet(date|time)",
+        r"date|datetime|timestamp|created(at)?",
+        r"(event|match|game|start|settled|settlement)(date|time|at)|(date|time)?settled|time|day",
+    ),
+    "side": (r"back(/|or)?lay|bidtype|b/l", r"side"),
+    "free": (r"(is)?(free|bonus)(bet)?",),
+    "place_terms": (r"(place|e/?w|eachway)(terms|fraction)|terms",),
+    "bet_id": (r"(bet|wager|ticket|slip|parlay|acca)(id|ref|reference|no|number)|receipt",),
+}
+_UNNAMED = {  # roles that are found by their header alone
+    "returns": (r"(total)?(returns?|returned|payout|paidout)",),
+    "contracts": (r"contracts|shares|quantity|qty",),
+    "liability": (r"liability",),
+    "commission": (r"comm(ission|\.)?(paid|rate)?|fees?",),
+    "each_way": (r"(is)?(eachway|e/?w)",),
+    "kind": (r"(bet|wager)?(type|kind)",),
+    "pick": (r"pick|selection|runner|bet|description|team",),
+    "market": (r"market(name|type)?",),
+    "sport": (r"sports?",),
+    "league": (r"leagues?|competition",),
+    "bookmaker": (r"book(maker|ie)?|sportsbook|exchange|venue",),
+    "row_id": (r"id|ref|reference|(order|trade|transaction)id",),
+}
+_ESSENTIAL = ("odds", "stake", "result", "profit", "closing")
+_OTHER_CLOSES = rf"{_CLOSE}(odds|price|line)?{_OTHER}\d?|{_OTHER}{_CLOSE}(odds|price|line)?\d?"
+_LINES = (rf"(bet|my)?{_LINE}(taken)?", rf"{_CLOSE}{_LINE}|{_LINE}{_CLOSE}")
+
+
+@dataclass(frozen=True)
+class Headers:
+    """The names of the columns in each role."""
+
+    table: Table
+    roles: Mapping[str, list[str]]
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.roles
+
+    def __getitem__(self, role: str) -> Column:
+        return self.all(role)[0]
+
+    def get(self, role: str) -> Column | None:
+        return next(iter(self.all(role)), None)
+
+    def all(self, *roles: str) -> list[Column]:
+        found = ((name, role) for role in roles for name in self.roles.get(role, ()))
+        return [
+            self.table.optional(name, role if role in (*_NAMED, "prob", "line") else None)
+            for name, role in found
+        ]
+
+    def say(self, pattern: str, *roles: str) -> Bools:
+        """The rows in which a cell in one of these roles is these words."""
+        found = np.zeros(len(self.table), dtype=bool)
+        for column in self.all(*roles):
+            found |= says(column, pattern)
+        return found
+
+    @property
+    def used(self) -> list[str]:
+        return [name for group in self.roles.values() for name in group]
+
+
+def says(column: Column, pattern: str) -> Bools:
+    """The rows whose whole cell, in lower case and without spaces, dashes or underscores, fits."""
+    fits = re.compile(pattern).fullmatch
+    return column.each(lambda cell: bool(fits(name_key(cell)))) > 0
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"\(.*\)|[$€£¢%?#]", "", name_key(name))
+
+
+def matching(header: Iterable[str], pattern: str) -> list[str]:
+    return [name for name in header if re.fullmatch(pattern, plain_name(name))]
+
+
+def choose(table: Table, options: Options, known: Mapping[str, list[str]]) -> Headers:
+    """As the user named them, or else as the layout is `known` to have them, or else by their plain headers."""
+    for option in _NAMED.keys() - {"closing"} | {"prob"}:
+        one_name(options, option, table.has)
+    if "prob" in options:
+        refuse_any(options, ("odds", "odds_format"), "cannot be used with --prob")
+    else:
+        refuse_any(options, ("unit",), "applies only to --prob")
+    named = {role: names(options, role, table.has) for role in (*_NAMED, "prob", "line") if role in options}
+    named |= {role: [] for role, group in named.items() if group == ["none"] and not table.has("none")}
+    if len(named.get("line", ())) not in (0, 2):
+        raise InputError("--line takes two columns: the line taken, then the closing line.", option="line")
+    for role, group in named.items():
+        for name in group:
+            table.require(name, role)
+    chosen = {**known, **named}
+    if "prob" in chosen:
+        chosen["odds"] = chosen["prob"]
+    guessed = _guessed(table, chosen)
+    if told := {role: group for role, group in guessed.items() if role not in _UNNAMED}:
+        taken = " ".join(f"{flag(role)} {shlex.quote(','.join(group))}" for role, group in told.items())
+        table.notes.append(f"Columns were taken as {taken}.")
+    for role in guessed.keys() & {"odds", "stake", "result"}:
+        table.require(guessed[role][0], role)
+    chosen |= guessed
+    _require_enough(table, chosen)
+    return Headers(table, {role: group for role, group in chosen.items() if group})
+
+
+def _guessed(table: Table, chosen: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    taken = {name_key(name) for group in chosen.values() for name in group}
+    free = [name for name in table.header if name_key(name) not in taken]
+    found: dict[str, list[str]] = {}
+    lines = [matching(free, pattern)[:1] for pattern in _LINES]
+    if not lines[0] and matching(free, _NAMED["closing"][0]):  # the line taken may stand in "Reds -3"
+        lines[0] = matching(free, _UNNAMED["pick"][0])[:1]
+    if "line" not in chosen and all(lines) and _holds_points(table, *lines[0], *lines[1]):
+        found["line"] = [*lines[0], *lines[1]]
+        free = [name for name in free if name not in lines[1]]
+    for role, patterns in (_NAMED | _UNNAMED).items():
+        fitting = next(filter(None, (matching(free, pattern) for pattern in patterns)), [])
+        if role in chosen or not fitting:
+            continue
+        if len(fitting) > 1 and role in _ESSENTIAL:
+            raise InputError(
+                f"{table.name}: any of {listed(fitting)} could hold the {role}. Name it with {flag(role)}.",
+                option=role,
+            )
+        found[role] = fitting[:1]
+    if "closing" in found:
+        found["closing"] += matching(free, _OTHER_CLOSES)
+    return found
+
+
+def _holds_points(table: Table, line: str, close: str) -> bool:
+    """Whether a "closing line" is a spread or total like the line taken, and not odds."""
+    if matching(table.header, _NAMED["closing"][0]):
+        return True
+    pairs = zip(*(map(parse_line, table.sample(name)) for name in (line, close)), strict=False)
+    both = [(taken, closed) for taken, closed in pairs if math.isfinite(taken + closed)]
+    in_points = sum((4 * closed).is_integer() and abs(taken - closed) < 30 for taken, closed in both)
+    return in_points >= 0.9 * len(both)
+
+
+def _require_enough(table: Table, chosen: Mapping[str, list[str]]) -> None:
+    for roles in (("odds",), ("result", "profit", "returns")):
+        if not any(map(chosen.get, roles)):
+            path = shlex.quote(table.files[0]) if len(table.files) == 1 else "PATH"
+            raise InputError(
+                f"{table.name}: cannot tell which column holds the {roles[0]}. Its columns are "
+                f"{listed(table.header, 60)}. Name them:\n"
+                f"  oddsaudit bets {path} --odds COLUMN --stake COLUMN --result COLUMN",
+                option=roles[0],
+            )

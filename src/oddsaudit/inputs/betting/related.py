@@ -1,0 +1,172 @@
+"""Bets that may win and lose together: the fills of one market, and the markets of one match."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.headers import Headers, matching, plain_name
+from oddsaudit.inputs.keywords import names
+from oddsaudit.inputs.names import listed, name_key, value_key
+from oddsaudit.inputs.tables.table import Table
+from oddsaudit.inputs.values import codes
+from oddsaudit.inputs.values.dates import DAY
+from oddsaudit.options.table import Options
+from oddsaudit.stats.arrays import Bools, Ints
+
+_ID = "(id|key|slug|ticker)"
+_EVENT = rf"cluster|(match|fixture|game|event)({_ID}|name|title)?|race{_ID}"
+_MARKET = rf"(market|question|contract|condition|token|asset){_ID}|ticker|slug"
+_EITHER = r"(market|question|contract|race)(name|title)?|title"  # or a category, such as "Moneyline"
+_CATEGORY = re.compile(
+    r"money ?line|ml\b|spread|total|over|under|o/u|handicap|1x2|match (odds|result|winner)|^win(ner)?$|^place$|btts"
+    r"|both teams|props?\b|correct score|outright|future|parlay|double chance|draw no bet"
+)
+_AFTERWARDS = (
+    r".*(scores?|goals|result|outcome|winner|payout|returns?|balance|bankroll|profit|position|finish|won)"
+)
+_MANY = 20  # values
+_SEARCHED = 50_000  # rows in which a column with no telling name must show that it is a key
+
+
+def naming_columns(table: Table) -> list[str]:
+    """The columns whose headers say that they may name a match or a market."""
+    return matching(table.header, f"{_EVENT}|{_MARKET}|{_EITHER}")
+
+
+def with_related(bets: Bets, headers: Headers, options: Options) -> Bets:
+    """Set `cluster`, and `market` for commission."""
+    table, given = headers.table, names(options, "cluster", headers.table.has)
+    vouched = [name_key(name) for name in given] == ["none"] and not table.has("none")
+    keys = {name: table.optional(name).categories()[0] for name in naming_columns(table)}
+    named = {name: key for name, key in keys.items() if _names_one_thing(table, name, key, bets)}
+    markets = [key for name, key in named.items() if matching([name], _MARKET)][:1]
+    if given and not vouched:
+        cluster = codes.of_columns(table, given, "cluster")
+        named, markets = {listed(given): cluster}, markets or [cluster, *keys.values()]
+    else:
+        markets = markets or ([*keys.values()] if named else [])
+        named = {} if vouched else named or dict(_unnamed_keys(headers, bets))
+        named = {name: key for name, key in named.items() if _shared(key[table.kept]).any()}
+        if named:
+            table.notes.append(
+                f"Bets with the same {' or '.join(named)} may win and lose together, so they count as one piece of "
+                "evidence. Name another column with --cluster."
+            )
+    return replace(
+        bets,
+        cluster=linked(list(named.values())) if named else None,
+        market=codes.dense(codes.combined(markets))
+        if markets and _may_pay_commission(headers, options)
+        else None,
+    )
+
+
+def _may_pay_commission(headers: Headers, options: Options) -> bool:
+    return "fee" in options or "commission" in headers
+
+
+def linked(keys: Sequence[Ints], rows: Sequence[Ints] | None = None, size: int | None = None) -> Ints:
+    """One code for the rows that any key joins, directly or through others. A key may be for some `rows` only.
+
+    >>> linked([np.array([0, 0, 1, -1]), np.array([-1, 5, 5, -1])]).tolist()
+    [0, 0, 0, 1]
+    """
+    if rows is None and len(keys) == 1:
+        return codes.dense(keys[0])
+    label = np.arange(len(keys[0]) if size is None else size)
+    links = [(at[key >= 0], key[key >= 0]) for key, at in zip(keys, rows or [label] * len(keys), strict=True)]
+    while True:
+        before, label = label, label.copy()
+        for at, key in links:
+            least = np.full(key.max(initial=0) + 1, len(label))
+            np.minimum.at(least, key, label[at])
+            np.minimum.at(label, label[at], least[key])
+            label = label[label]
+        if (label == before).all():
+            return codes.dense(label)
+
+
+def _shared(key: Ints) -> Bools:
+    return np.bincount(key[key >= 0]) > 1
+
+
+def _names_one_thing(table: Table, name: str, key: Ints, bets: Bets) -> bool:
+    if not matching([name], _EITHER):
+        return True
+    rows = np.flatnonzero(table.kept & (key >= 0))
+    values, cells = int(np.count_nonzero(np.bincount(key[rows]))), table.sample(name)
+    kinds = sum(len(cell) < 25 and bool(_CATEGORY.search(value_key(cell))) for cell in cells)
+    if 2 * kinds <= len(cells) and (values >= _MANY or len(rows) <= 10 * values):
+        return True
+    return values >= 4 and _agree(key[rows], bets, rows)
+
+
+def _unnamed_keys(headers: Headers, bets: Bets) -> Iterator[tuple[str, Ints]]:
+    """Any column under which bets plainly share their results: alone, or within a day."""
+    table, time = headers.table, bets.time
+    rows = np.flatnonzero(table.kept)[:_SEARCHED]
+    keys = {name: table.optional(name).categories()[0] for name in label_columns(headers)}
+    days = (
+        None if time is None else np.nan_to_num(time // DAY - np.nanmin(time) // DAY, nan=-1).astype(np.intp)
+    )
+    for name, key in keys.items():
+        if _is_key(key[rows], bets, rows):
+            yield name, key
+        elif days is not None and _is_key(codes.combined([key[rows], days[rows]]), bets, rows):
+            yield f"{name} and day", codes.combined([key, days])
+    if time is not None and _is_key(
+        np.unique(time[rows], return_inverse=True, equal_nan=False)[1], bets, rows
+    ):
+        yield "time", np.unique(time, return_inverse=True, equal_nan=False)[1]
+    runs = np.cumsum(np.diff(bets.odds, prepend=np.nan) != 0)
+    if _is_key(runs[rows], bets, rows):
+        yield "odds, in a row,", runs
+
+
+def label_columns(headers: Headers) -> list[str]:
+    """The columns of words or whole numbers that were known before the result, going by their first cells."""
+    table = headers.table
+    others = {
+        name
+        for role, group in headers.roles.items()
+        if role not in ("pick", "market", "row_id")
+        for name in group
+    }
+
+    def holds_labels(name: str) -> bool:
+        cells = [value_key(cell) for cell in table.sample(name) if cell.strip()]
+        told = any(re.search(r"\b(won|lost)\b", cell) for cell in cells)
+        return (
+            bool(cells)
+            and not told
+            and not any(re.fullmatch(r"[-+$€£]*\d*[.,]\d+%?|-\d+", cell) for cell in cells)
+        )
+
+    single = [
+        name for name in table.header if all(part.keys.count(name_key(name)) <= 1 for part in table.parts)
+    ]
+    return [
+        n
+        for n in single
+        if n not in others and not re.fullmatch(_AFTERWARDS, plain_name(n)) and holds_labels(n)
+    ]
+
+
+def _is_key(key: Ints, bets: Bets, rows: Ints) -> bool:
+    """Whether most values that repeat have one result, beyond what their odds would bring about."""
+    rows, key = rows[key >= 0], key[key >= 0]
+    sizes, wins = np.bincount(key), np.bincount(key, bets.won[rows])
+    one_result = ((wins == 0) | (wins == sizes))[sizes > 1]
+    return len(one_result) >= 5 and float(one_result.mean()) >= 0.6 and _agree(key, bets, rows)
+
+
+def _agree(key: Ints, bets: Bets, rows: Ints) -> bool:
+    """Whether the surprises of bets with one value go together, by more than three standard errors."""
+    surprise = np.nan_to_num(bets.won[rows] - 1 / bets.odds[rows])
+    surprise -= surprise.mean()
+    totals, squares = np.bincount(key, surprise), np.bincount(key, surprise**2)
+    spread = np.sqrt(2 * max(squares @ squares - (surprise**4).sum(), 0))
+    return bool(totals @ totals - squares.sum() > 3 * spread + 1e-9)

@@ -1,0 +1,1 @@
+"""A betting record in the terminal and on its page."""
