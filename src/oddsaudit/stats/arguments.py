@@ -181,8 +181,7 @@ def _checked(p: Floats, y: NDArray[Any], first_row: int = 0) -> tuple[Floats, In
 
 
 def _check_probabilities(p: Floats, name: str, first_row: int = 0) -> None:
-    low, high = np.minmax(p)
-    if not (low >= 0 and high <= 1):
+    if not _from_zero_to(1, p):
         remedy = "Probabilities run from 0 to 1: divide percentages by 100, and leave out missing values."
         require((p >= 0) & (p <= 1), p, name, remedy, first_row)
     if p.ndim == 2:
@@ -196,8 +195,19 @@ def _check_probabilities(p: Floats, name: str, first_row: int = 0) -> None:
 
 def _outcomes(y: NDArray[Any], p: Floats, first_row: int = 0) -> Ints:
     last = 1 if p.ndim == 1 else p.shape[1] - 1
-    low, high = np.minmax(y)
-    if not (low >= 0 and high <= last and (y.dtype.kind != "f" or (np.rint(y) == y).all())):
+    if not (_from_zero_to(last, y) and (y.dtype.kind != "f" or (np.rint(y) == y).all())):
         remedy = "An outcome is 0 or 1." if p.ndim == 1 else f"An outcome is a column of p, from 0 to {last}."
         require(np.isin(y, np.arange(last + 1)), y, "y", remedy, first_row)
     return y.astype(np.intp, copy=False)
+
+
+def _from_zero_to(top: int, values: NDArray[Any]) -> bool:
+    """Mostly by one maximum: read as unsigned, the bits of a negative number or NaN exceed those of `top`."""
+    kind = values.dtype
+    if (
+        kind.isnative
+        and kind.itemsize == 8
+        and values.view(np.uint64).max() <= kind.type(top).view(np.uint64)
+    ):
+        return True
+    return bool(values.min() >= 0 and values.max() <= top)

@@ -25,7 +25,8 @@ def _solve(step: Step, guess: Floats) -> Floats:
         if not unsolved.any():
             break
         guess = better if unsolved.all() else np.where(unsolved, better, guess)
-    p[:, ~(np.abs(error) <= _TOLERANCE)] = np.nan
+    if not np.abs(error).max() <= _TOLERANCE:
+        p[:, ~(np.abs(error) <= _TOLERANCE)] = np.nan
     return p
 
 
@@ -53,9 +54,17 @@ def power(q: Floats) -> Floats:
         p = np.exp(k * log_q)
         total = p.sum(axis=0)
         error = np.log(total)
-        return p, error, k - error * total / (p * log_q).sum(axis=0)
+        return p, error, k - error * total / np.einsum("ij,ij->j", p, log_q)
 
-    return _solve(step, np.ones(q.shape[1]))
+    # At k = 1 no exponential is needed, so the first step can afford the second derivative (Halley's method).
+    total, weighted = q.sum(axis=0), q * log_q
+    mean = weighted.sum(axis=0) / total
+    newton = np.log(total) / mean
+    bend = newton * (np.einsum("ij,ij->j", weighted, log_q) / (total * mean) - mean)
+    guess = 1 - newton / (1 - np.clip(bend, -0.5, 0.5) / 2)
+    for _ in range(2):  # nearly every book needs these, so none is checked yet
+        guess = step(guess)[2]
+    return _solve(step, guess)
 
 
 def odds_ratio(q: Floats) -> Floats:

@@ -35,7 +35,8 @@ def remove_margin(odds: ArrayLike, method: MarginMethod = "power") -> Floats:
     arguments.choice(method, METHODS, "margin")
     books = arguments.books(odds)
     rows = np.atleast_2d(books)
-    p = _fair_rows(1 / rows, method)
+    quoted = 1 / rows
+    p = _fair_rows(quoted, method, out=quoted)
     if np.isnan(p[:, 0]).any():
         row = np.isnan(p[:, 0]).argmax()
         raise InputError(
@@ -75,8 +76,8 @@ def fair_probabilities(quoted: Floats, fields: Fields, method: str) -> Floats:
     return p
 
 
-def _fair_rows(quoted: Floats, method: str) -> Floats:
-    p = np.empty(quoted.shape)
+def _fair_rows(quoted: Floats, method: str, out: Floats | None = None) -> Floats:
+    p = np.empty(quoted.shape) if out is None else out
     rows = max(1, arguments.BLOCK // 2 // quoted.shape[1])
     with np.errstate(all="ignore"):
         for first in range(0, len(p), rows):

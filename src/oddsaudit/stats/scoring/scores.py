@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from itertools import accumulate
 from typing import Literal, get_args, overload
 
@@ -158,11 +159,11 @@ def observed_scores(p: Floats, y: Ints | Bools, score: str) -> Floats:
     """The scores of checked (n,) or (n, K) forecasts, without the work of scoring what did not happen."""
     if score == "log_loss":
         return _surprise(_given(p, y))
-    if p.ndim == 1 and score != "spherical":
-        return np.square(_errors(p, y))
+    if _by_threshold(p, score):
+        errors = _threshold_errors(p, y)
+        scores: Floats = reduce(np.add, map(np.square, errors)) / len(errors)
+        return scores
     p = arguments.as_rows(p)
-    if score == "rps" or (score == "brier" and p.shape[1] == 2):
-        return _observed_rps(p, y)
     return _from_squares(_given(p, y), (p * p) @ np.ones(p.shape[1]), score)
 
 
@@ -220,8 +221,9 @@ def _mean_score(blocks: Iterable[tuple[Floats, Ints | Bools]], score: str) -> fl
     for p, y in blocks:
         if score == "log_loss":
             total += _total_surprise(_given(p, y))
-        elif p.ndim == 1 and score != "spherical":
-            total += _total_square(_errors(p, y))
+        elif _by_threshold(p, score):
+            errors = _threshold_errors(p, y)
+            total += sum(map(_total_square, errors)) / len(errors)
         else:
             total += float(observed_scores(p, y, score).sum())
         count += len(y)
@@ -247,7 +249,8 @@ def _score(
 
 
 def _errors(p: Floats, y: Ints | Bools) -> Floats:
-    errors = y.astype(np.float64) if y.itemsize < 8 else (y * _BITS_OF_ONE).view(np.float64)  # twice as fast
+    """y - p. Multiplying a whole number's bits takes half as long as converting it."""
+    errors: Floats = y.astype(np.float64) if y.itemsize < 8 else (y * _BITS_OF_ONE).view(np.float64)
     errors -= p
     return errors
 
@@ -261,7 +264,8 @@ def _total_square(values: Floats) -> float:
 def _given(p: Floats, y: Ints | Bools) -> Floats:
     """The probability given to what happened."""
     if p.ndim == 1:
-        return np.abs((1 - y) - p)
+        given = _errors(p, 1 - y)
+        return np.abs(given, out=given)
     return p.take(np.arange(0, p.size, p.shape[1]) + y)
 
 
@@ -287,14 +291,16 @@ def _from_squares(given: Floats, squares: Floats, score: str) -> Floats:
     return (squares - given * given) + np.square(1 - given)
 
 
-def _observed_rps(p: Floats, y: Ints | Bools) -> Floats:
-    below = p[:, 0]
-    total: Floats = np.square(below - (y == 0))
-    for threshold in range(1, p.shape[1] - 1):
-        below = below + p[:, threshold]
-        total += np.square(below - (y <= threshold))
-    total /= p.shape[1] - 1
-    return total
+def _by_threshold(p: Floats, score: str) -> bool:
+    """Whether the score is the mean, over thresholds, of a squared error."""
+    return score == "rps" or (score == "brier" and p.shape[1:] in ((), (2,)))
+
+
+def _threshold_errors(p: Floats, y: Ints | Bools) -> list[Floats]:
+    """For each threshold: whether the winner was at or below it, less the chance of that."""
+    if p.ndim == 1:
+        return [_errors(p, y)]
+    return [_errors(below, y <= at) for at, below in enumerate(accumulate(p.T[:-1]))]
 
 
 def _possible_rps(p: Floats) -> Floats:
