@@ -21,7 +21,7 @@ def run(*arguments):
 def test_plain_headers_need_no_options(record, capsys):
     assert run(record) == 0
     shown = capsys.readouterr().out
-    assert "The yield on 2 bets is -16.7%" in shown
+    assert "You lost 5 on 2 bets." in shown
     assert "--stake 'Stake (€)'" in shown
 
 
