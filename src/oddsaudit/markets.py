@@ -142,6 +142,24 @@ class Unmatched(Record):
 
 
 @dataclass(frozen=True)
+class Joined(Record):
+    """How much of the first table found a partner in the second."""
+
+    table: str
+    rows: int
+    """The rows that looked for one."""
+    matched: int
+    unused: int
+    """Rows of the second table that matched nothing."""
+    shift: float = 0
+    """The hours that were added to its times."""
+
+    @property
+    def share(self) -> float:
+        return self.matched / self.rows
+
+
+@dataclass(frozen=True)
 class Provenance(Record):
     """Where the data came from, and what was done to them."""
 
@@ -157,6 +175,12 @@ class Provenance(Record):
     """Sentences on what was taken for what."""
     simulated: bool = False
     unmatched: tuple[Unmatched, ...] = ()
+    joined: Joined | None = None
+    rows_read: int = 0
+    rows_used: int = 0
+    """With `dropped`, these make up `rows_read`."""
+    gaps: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    """For each source or horizon that lacks some of the events that are used: how many, by reason."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -30,7 +30,7 @@ def test_plain_headers_need_no_options_and_are_reported():
 def test_other_headers_get_the_columns_and_a_command(saved, refusal):
     path = saved("day,mine,rain\n1,0.6,1\n2,0.3,0\n")
     assert "day, mine, rain" in str(refusal(path))
-    assert f"oddsaudit audit {path} --prob mine --outcome rain" in str(refusal(path))
+    assert [reading.options for reading in refusal(path).readings] == [{"prob": "mine", "outcome": "rain"}]
 
 
 @pytest.mark.parametrize("extra", [{"probability": [0.1, 0.2]}, {"won": [0, 0]}, {"side": ["Yes", "No"]}])

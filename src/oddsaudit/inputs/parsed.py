@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from oddsaudit.inputs.tables.table import Table
-from oddsaudit.markets import YES_NO, Grouping, Unmatched
+from oddsaudit.markets import YES_NO, Grouping, Joined, Unmatched
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 
 
@@ -46,4 +46,5 @@ class Parsed:
     time: Times | None = None
     closed: Times | None = None
     scheduled: Times | None = None
+    joined: Joined | None = None
     unmatched: tuple[Unmatched, ...] = ()

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Unpack
 
+from oddsaudit.errors import InputError
+from oddsaudit.inputs import rereading
 from oddsaudit.inputs.checks.stage import checked
 from oddsaudit.inputs.history import market_table
 from oddsaudit.inputs.keywords import explaining_lists
@@ -43,14 +45,21 @@ def read(data: Data, **keywords: Unpack[ReadOptions]) -> Markets:
 def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | None = None) -> Markets:
     """`read`, with its options checked. See `WANTED` for the last argument."""
     if (downloaded := market_table.download(data, options)) is not None:
-        return replace(downloaded, provenance=replace(downloaded.provenance, options=options))
+        return _counted(replace(downloaded, provenance=replace(downloaded.provenance, options=options)))
     if "history" not in options:
         refuse_any(options, market_table.ONLY_WITH_HISTORY, "is for a price history (--history)")
     tables = open_tables(data, options)
     with explaining_lists(options):
-        roles = choose_roles(tables, {**options, WANTED: wanted} if wanted else options)
-        parsed = parse(roles)
-        shaped = checked(shape(parsed, roles), roles)
+        try:
+            roles = choose_roles(tables, {**options, WANTED: wanted} if wanted else options)
+        except InputError as error:
+            raise rereading.narrowed(error, tables, options) from None
+        try:
+            parsed = parse(roles)
+            shaped = checked(shape(parsed, roles), roles)
+        except InputError as error:
+            raise rereading.with_readings(error, tables, roles, options) from None
+    rereading.refuse_if_misread(shaped.markets, tables, roles, options)
     provenance = Provenance(
         files=tables.files,
         paths=tuple(map(str, as_paths(data))),
@@ -59,11 +68,26 @@ def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | 
         notes=tuple(shaped.table.notes),
         simulated=isinstance(data, SimulatedColumns),
         unmatched=parsed.unmatched,
+        joined=parsed.joined,
+        gaps=shaped.markets.provenance.gaps,
     )
     markets = replace(shaped.markets, provenance=provenance)
     if roles.market:
-        return market_table.attach(markets, shaped.table.column(roles.market), shaped.rows, options)
-    return markets
+        return _counted(market_table.attach(markets, shaped.table.column(roles.market), shaped.rows, options))
+    return _counted(markets, len(shaped.table) - sum(provenance.dropped.values()))
+
+
+def _counted(markets: Markets, rows_used: int | None = None) -> Markets:
+    """With counts that add up: rows read, used and left out, and each source's events. By default a row is an event."""
+    origin, gaps = markets.provenance, {}
+    for source in markets.sources:
+        known = dict(origin.gaps.get(source.name, {}))
+        if rest := len(markets) - int(markets.covered(source).sum()) - sum(known.values()):
+            known["no price at this horizon" if source.horizon is not None else "no price"] = rest
+        gaps[source.name] = known
+    used = len(markets) if rows_used is None else rows_used
+    read, gaps = used + sum(origin.dropped.values()), {name: each for name, each in gaps.items() if each}
+    return replace(markets, provenance=replace(origin, rows_read=read, rows_used=used, gaps=gaps))
 
 
 def _recorded(options: Options) -> Options:

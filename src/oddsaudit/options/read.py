@@ -175,10 +175,9 @@ class EventOptions(TypedDict, total=False):
         Data,
         Option(
             "PATH",
-            "A second table, with your model.",
+            "A second table, with your model or the results.",
             Field(SECOND_FILE, "Model file", "file", "Add its columns under Prices and forecasts."),
             needs=["on"],
-            excludes=["forecaster"],
         ),
     ]
     on: Annotated[

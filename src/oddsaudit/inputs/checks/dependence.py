@@ -29,8 +29,9 @@ def clustered(markets: Markets, table: Table, rows: Ints, roles: Roles) -> Marke
     identity = names(
         options, "event" if "event" in options or "forecaster" not in options else "on", table.has
     )
-    columns = map(table.optional, dict.fromkeys([*named, *roles.keys.possible]))
-    keys = {column.name: column.categories()[0][rows] for column in columns if column.may_repeat()}
+    columns = map(table.optional, dict.fromkeys([*named, *roles.keys.possible, *roles.keys.plain]))
+    coded = {column.name: column.categories() for column in columns if column.may_repeat()}
+    keys = {name: numbers[rows] for name, (numbers, _) in coded.items()}
     repeated = {n: key for n, key in keys.items() if n in named and _is_one_question(markets, n, key)}
     lasting = [name for name in identity if not _is_time(table, name)]
     if 0 < len(lasting) < len(identity):
@@ -42,7 +43,9 @@ def clustered(markets: Markets, table: Table, rows: Ints, roles: Roles) -> Marke
         repeated |= {"teams and day": key} if _mostly(key, np.ones(key.max() + 1, dtype=bool)) else {}
     coarsest = min(repeated, key=lambda name: codes.dense(repeated[name]).max(), default=None)
     keys |= repeated
-    if name := shared_luck.question_key(markets, keys, coarsest):
+    if name := shared_luck.question_key(
+        markets, keys, coarsest, {name: each for name, (_, each) in coded.items()}, roles.keys.plain
+    ):
         table.notes.append(f"Rows with the same {name} count as one cluster. Name another with --cluster.")
         return replace(markets, cluster=codes.dense(keys[name]))
     if (pairs := _both_sides(markets)) is not None:

@@ -1,5 +1,7 @@
 """Mistakes that would give plausible nonsense. Each check needs evidence that honest data all but never give."""
 
+import math
+import re
 from itertools import combinations
 
 import numpy as np
@@ -13,44 +15,72 @@ from oddsaudit.stats.arrays import Floats, Ints
 
 _ANYWAY = " If the data are right as they are, add --trust."
 _SURE = 0.98
+_SETTLED = re.compile("last|final|settle|outcome|payout")
 _ENOUGH = 200_000
 
 
 def check(markets: Markets, table: Table, rows: Ints, *, scaled: bool) -> None:
     """`rows` are the events' rows in the table. `scaled` says that prices were percentages or odds."""
     check_order(markets.sources, _ANYWAY)
-    independent = np.ones(len(markets), dtype=bool)
-    if markets.cluster is not None:  # one event of each cluster, or one surprise would count many times
-        independent[:] = False
-        independent[codes.last_of_each(markets.cluster)] = True
     for source in markets.sources:
-        events = np.flatnonzero(markets.covered(source) & independent)
-        events = events[:: 2 * (len(events) // (2 * _ENOUGH)) + 1]  # an odd step, as sides may alternate
+        events = independent_events(markets, source)
         if not len(events):
             continue
-        _check_hindsight(markets, source, events)
+        _check_hindsight(markets, source, events, table)
         width = markets.fields.width
         if markets.labels and width:
             p, winner = source.p.reshape(-1, width)[events], markets.winner[events]
             _check_one_result(source, p, winner, markets.labels)
             if scaled:
-                _check_scale(source, p, winner)
+                check_scale(source, p, winner)
             for pair in combinations(range(width), 2) if width <= 4 else [(0, width - 1)]:
                 _check_swapped(source, p, winner, pair, markets.labels, table, table.part_of[rows[events]])
     _check_doubled(markets, table, rows)
 
 
-def _check_hindsight(markets: Markets, source: Source, events: Ints) -> None:
-    """Prices that were all but certain of the winner, whichever outcome that was."""
+def independent_events(markets: Markets, source: Source) -> Ints:
+    """Enough of a source's events, with one from each cluster: or one surprise would count many times."""
+    events = np.flatnonzero(markets.covered(source))
+    if markets.cluster is not None and len(events):
+        events = np.sort(events[codes.last_of_each(markets.cluster[events])])
+    return events[:: 2 * (len(events) // (2 * _ENOUGH)) + 1]  # an odd step, as sides may alternate
+
+
+def _check_hindsight(markets: Markets, source: Source, events: Ints, table: Table) -> None:
+    """Prices that were all but certain of the winner, whichever outcome that was.
+
+    Honest forecasts of 99% are wrong one time in a hundred. Settled prices never are, or only repeat the payout.
+    """
     winner = markets.winner[events]
     won = markets.fields.starts[events] + winner
-    knew = np.maximum(source.p[won], source.quoted[won]) >= _SURE
+    price = np.maximum(source.p[won], source.quoted[won])
+    knew = price >= _SURE
     rarer = winner != np.bincount(winner).argmax() if markets.labels else np.ones(len(events), dtype=bool)
-    if rarer.sum() >= 5 and min(knew.mean(), knew[rarer].mean()) >= 0.9:
+    if rarer.sum() < 5 or min(knew.mean(), knew[rarer].mean()) < 0.9:
+        return
+    upsets, due = (
+        int(np.count_nonzero(price <= 1 - _SURE + 1e-9)),
+        float(np.maximum(1 - price[knew], 0).sum()),
+    )
+    is_payout = (
+        np.mean(price >= 0.999 - 1e-9) >= 0.8 and len(np.unique(price[price >= 0.999 - 1e-9].round(9))) <= 3
+    )
+    if (not upsets and (is_payout or _SETTLED.search(source.name.lower()))) or _too_few(upsets, due):
         raise InputError(
             f"{source.name} gives the winner {_SURE:.0%} or more in {knew.sum():,} of {len(events):,} events, so "
-            f"these prices seem to know the result already. Use prices from before the event.{_ANYWAY}"
+            f"these prices seem to know the result already. Use prices from before the event.{_ANYWAY}",
+            option=source.quoted_as,
         )
+    if not upsets:
+        table.notes.append(
+            f"{source.name} is nearly always {_SURE:.0%} sure, and was then never wrong. "
+            "Check that it is from before the result."
+        )
+
+
+def _too_few(upsets: int, due: float) -> bool:
+    """Under a fifth of those due, and beyond chance by the deviance of a Poisson count."""
+    return upsets < due / 5 and due - upsets + upsets * math.log(max(upsets, 1) / due) > 5
 
 
 def _check_one_result(source: Source, p: Floats, winner: Ints, labels: tuple[str, ...]) -> None:
@@ -65,13 +95,24 @@ def _check_one_result(source: Source, p: Floats, winner: Ints, labels: tuple[str
         )
 
 
-def _check_scale(source: Source, p: Floats, winner: Ints) -> None:
-    """Odds, or probabilities from 0 to 1, that were read as percentages."""
+def check_scale(source: Source, p: Floats, winner: Ints) -> None:
+    """Odds, or probabilities from 0 to 1, that were read as percentages: in all rows, or in some."""
+    if p.shape[1] != 2:
+        return
     expected, wins = p[:, 0].sum(), np.count_nonzero(winner == 0)
-    if p.shape[1] == 2 and wins > 5 * expected + 20 and wins > 0.15 * len(p):
+    small = p[:, 0] <= 0.01
+    due, small_wins = p[small, 0].sum(), np.count_nonzero(winner[small] == 0)
+    are_fractions = small_wins >= max(4, 40 * due)
+    if (wins > 5 * expected + 20 and wins > 0.15 * len(p)) or (are_fractions and small.all()):
         raise InputError(
             f"{source.name} expects {expected:,.0f} of {len(p):,} to win, and {wins:,} did. Its values seem "
             f"to be on another scale. Check --unit, and give odds with --odds, not --prob.{_ANYWAY}",
+            option="unit",
+        )
+    if are_fractions:
+        raise InputError(
+            f"{source.name} seems to mix units: of its {small.sum():,} prices of 1% or less, {small_wins:,} won, as if "
+            f"those were written from 0 to 1. Write them all in one unit.{_ANYWAY}",
             option="unit",
         )
 

@@ -13,5 +13,5 @@ def checked(shaped: Shaped, roles: Roles) -> Shaped:
     if markets.cluster is None and roles.layout is None and "cluster" not in options:
         markets = dependence.clustered(markets, table, rows, roles)
     if markets.sources and not options.get("trust"):
-        sanity.check(markets, table, rows, scaled="unit" in options or "odds" in options)
+        sanity.check(markets, table, rows, scaled="odds" in options or any(roles.styles.values()))
     return replace(shaped, markets=lookahead.marked(markets), table=table)

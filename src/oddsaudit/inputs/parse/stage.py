@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from oddsaudit.inputs.parse.details import group_column, with_details
-from oddsaudit.inputs.parse.join import with_joined
+from oddsaudit.inputs.parse.join import match, with_joined
 from oddsaudit.inputs.parse.prices import check_widths, read_prices
 from oddsaudit.inputs.parse.results import read_results, with_order
+from oddsaudit.inputs.parse.status import drop_unplayed
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.roles.roles import Roles, named_columns
 from oddsaudit.inputs.tables.table import Table
@@ -19,6 +20,10 @@ def parse(roles: Roles) -> Parsed:
     asked = where.conditions(options, table.has)
     if not roles.layout:
         table.load([*_needed(roles), *(condition.column for condition in asked)])
+    paired = match(table, roles.join) if roles.join and roles.join.has_results else None
+    if paired:
+        table.borrow(paired.other, paired.partner)
+        table.drop(paired.partner < 0, "no match in the joined table")
     later = [condition for condition in asked if not table.has(condition.column)]
     where.keep_rows(table, {"where": [str(condition) for condition in asked if condition not in later]})
     if roles.layout:
@@ -27,6 +32,7 @@ def parse(roles: Roles) -> Parsed:
         table.load(name for spec in roles.sources for name in spec.columns)
     else:
         parsed = read_results(table, roles)
+        drop_unplayed(parsed, roles)
     if roles.market:
         _check_ids(table, roles.market)
     check_widths(parsed, [*roles.sources, *(roles.join.sources if roles.join else ())])
@@ -36,7 +42,7 @@ def parse(roles: Roles) -> Parsed:
         prices.append(replace(read_prices(table, spec, roles.styles[spec.name]), stage=stage))
     parsed = replace(parsed, prices=tuple(prices))
     if roles.join:
-        parsed = with_joined(parsed, roles.join, roles.styles)
+        parsed = with_joined(parsed, roles.join, roles.styles, paired or match(table, roles.join))
     parsed = with_details(parsed, options)
     for condition in later:
         where.keep(group_column(parsed, condition.column), condition)
@@ -53,8 +59,17 @@ def parse(roles: Roles) -> Parsed:
 
 
 def _needed(roles: Roles) -> list[str]:
-    keys = () if "cluster" in roles.options else (*roles.keys.teams, *roles.keys.named, *roles.keys.possible)
-    return [*named_columns(roles.table, roles.options, roles.sources), *filter(None, [roles.market]), *keys]
+    keys = (
+        ()
+        if "cluster" in roles.options
+        else (*roles.keys.teams, *roles.keys.named, *roles.keys.possible, *roles.keys.plain)
+    )
+    return [
+        *named_columns(roles.table, roles.options, roles.sources),
+        *filter(None, [roles.market]),
+        *keys,
+        *roles.keys.status,
+    ]
 
 
 def _check_ids(table: Table, name: str) -> None:

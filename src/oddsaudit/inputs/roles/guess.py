@@ -1,60 +1,104 @@
-"""What plain headers mean. A name is taken only where no other column has as good a claim."""
+"""What plain headers mean. A column is taken where its name and its first cells fit, and no other's fit as well."""
 
 import math
 import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
-from oddsaudit.errors import InputError
 from oddsaudit.inputs.keywords import Spec
-from oddsaudit.inputs.names import listed, name_key
+from oddsaudit.inputs.names import MISSING, name_key, value_key
 from oddsaudit.inputs.tables.table import Table
-from oddsaudit.inputs.values.dates import parse_time
-from oddsaudit.inputs.values.numbers import parse_number
-from oddsaudit.inputs.values.outcomes import SIDES, is_yes_or_no
+from oddsaudit.inputs.values.dates import DAY, parse_time
+from oddsaudit.inputs.values.numbers import HUNDREDTHS, parse_number
+from oddsaudit.inputs.values.outcomes import SIDES, is_unsettled, is_yes_or_no, words
 from oddsaudit.options.table import Options, flag
 
+_WHEN = r"(at|on|time|date|datetime|ts|timestamp)?(iso|utc)?"
 _PLAIN = {  # patterns for a whole name, in lower case and without separators, best first
     "prob": (
-        r"(yes|implied|market|predicted|forecast|win)?(probability|prob|price|chance)(yes)?(\(?%\)?)?",
+        r"(yes|implied|market|predicted|forecast|win)?(probability|prob|price|chance)(yes)?",
         r"p|pyes|forecast|prediction|predicted|pred|yprob|ypred|phat|confidence|credence|lastprice",
     ),
     "odds": (r"(decimal|fractional|american)?odds|moneyline",),
     "outcome": (
         r"outcome|result|resolution",
-        r"y|ytrue|won|win|winner|obs|observed|actual|happened|occurred|resolvedyes",
-        r"resolved|correct|label|target",
+        r"y|ytrue|(is|has|did)?(won|win|winner)|obs|observed|actual|happened|occurred|resolved(yes|to)",
+        r"answer|(ground)?truth|correct|label|target",
     ),
     "time": (r"(match|game|event|race|forecast|price|snapshot)?date|datetime|timestamp|gameday", r"time|day"),
-    "closed": (r"closed(at|time|date)?|resolved(at|time|date)|resolution(time|date)",),
-    "scheduled": (r"scheduled(end|close|at|time|date)?|deadline|duedate|resolveby",),
+    "closed": (
+        rf"(market)?(closed|ended|actual(close|end)){_WHEN}",
+        rf"(market)?(close|closing){_WHEN}",
+        rf"(date|time|actual)?(resolved|resolution|settled|settlement|closed){_WHEN}|(actualresolve|umaend){_WHEN}",
+    ),
+    "scheduled": (
+        rf"(scheduled|planned|expected|original)(end|close|expiration|expiry)?{_WHEN}|(deadline|due|resolveby){_WHEN}",
+        rf"(market|event)?(ends?|expiration|expiry|expires|maturity){_WHEN}",
+        rf"(scheduled|planned|expected|latest)(resolve|resolution|settlement|expiration|close){_WHEN}",
+    ),
     "forecaster": (r"forecaster|bookmaker|bookie|sportsbook|platform|source|method",),
     "market": (r"market(id)?", r"conditionid|ticker|id|slug"),
 }
-_RESULT_OR_SIDE = "|".join((*_PLAIN["outcome"][:2], "side|position"))
-_REUSED = ("on", "by", "event", "cluster")  # these may name the date column without making it something else
+_WORDS = {  # a weaker claim, by one word of a longer name, which the cells must bear out
+    "prob": {
+        "p",
+        "prob",
+        "proba",
+        "probs",
+        "probability",
+        "price",
+        "chance",
+        "confidence",
+        "likelihood",
+        "score",
+    },
+    "outcome": {"outcome", "result", "resolution", "won", "winner", "resolved", "true", "actual", "label"},
+}
 _STEMS = {
     "odds": r"decimalodds|odds?|moneyline|ml",
     "prob": r"p|prob|probability|price|chance",
     "scores": r"scores?|goals|points|pts",
 }
+SIDE = re.compile(
+    r"(my|bet|taker|model)?(side|position|pick|choice|selection|call|guess|y?pred(iction|icted)?)(class|label)?"
+)
+FLAG = re.compile(r"(is|has|was)?(resolved|settled|closed|played|finished|completed?|final)")
+"""Whether there is a result, and seldom the result itself."""
+IN_HUNDREDTHS = re.compile(r"[(\[]?(in)?(%|¢|percent(age)?|pct|cents)[)\]]?$")
+_ENDS = ("closed", "scheduled")
+_REUSED = ("on", "by", "event", "cluster")  # these may name the date column without making it something else
+
+
+def candidates(table: Table, role: str) -> list[str]:
+    """The columns with the best claim to a role."""
+    fits = partial(_FITS.get(role, lambda *_: True), table)
+    keys = {name: IN_HUNDREDTHS.sub("", name_key(name)) for name in table.header}
+    tiers = [[name for name in keys if re.fullmatch(pattern, keys[name])] for pattern in _PLAIN[role]]
+    for tier in tiers:
+        if found := list(filter(fits, tier)):
+            return found
+    worded = [name for name in keys if _WORDS.get(role, set()) & set(map(str.lower, words(name)))]
+    is_sure = holds_probabilities if role == "prob" else holds_yes_or_no
+    if found := [name for name in worded if is_sure(table, name)]:
+        return [name for name in found if not FLAG.fullmatch(keys[name])] or found
+    if role == "prob" and not any(holds_probabilities(table, name) for name in keys):
+        return next(filter(None, tiers), [])  # so that its cells get their own message
+    return []
 
 
 def column(table: Table, role: str) -> str | None:
-    """The column whose name says that it plays this role."""
-    for pattern in _PLAIN[role]:
-        found = [name for name in table.header if re.fullmatch(pattern, name_key(name))]
-        if role in ("time", "closed", "scheduled"):
-            found = [name for name in found if holds_dates(table, name)]
-        if found:
-            return found[0] if len(found) == 1 else None
-    return None
+    """The one column that plays this role. Of several ends, any is better than none."""
+    found = candidates(table, role)
+    return found[0] if len(found) == 1 or (found and role in _ENDS) else None
 
 
 def open_roles(table: Table, options: Options, roles: Sequence[str]) -> dict[str, str]:
     """The columns with plain headers, for those of these roles that the options leave open."""
     found = {role: column(table, role) for role in roles if role not in options}
+    if found.get("closed") and "scheduled" in found and not found["scheduled"]:
+        found |= _close_as_schedule(table, found["closed"] or "")
     named = [value for option, value in options.items() if isinstance(value, str) and option not in _REUSED]
     return {role: name for role, name in found.items() if name and name not in named}
 
@@ -65,45 +109,74 @@ def note_taken(table: Table, taken: Mapping[str, str]) -> None:
         table.notes.append(f"Took from the column names: {flags}.")
 
 
-def source(table: Table) -> Spec | None:
-    """The one source that the headers name: a column for each side of a match, or a single column."""
+def sources(table: Table) -> list[Spec]:
+    """The sources that the headers name: a column for each side of a match, or single columns."""
     found = [
         Spec("odds" if kind == "odds" else "probability", kind, columns)
         for kind in ("odds", "prob")
         if (columns := _sided(table, _STEMS[kind]))
-    ] or [Spec(name, kind, (name,)) for kind in ("odds", "prob") if (name := column(table, kind))]
-    if not found and (columns := _sided(table, "")) and (numbers := _sampled(table, columns)):
-        found = [Spec("probability", "prob", columns) if max(numbers) <= 1 else Spec("odds", "odds", columns)]
-        if all(number == round(number) for number in numbers):  # goals, not prices
-            return None
+    ]
+    if found:
+        return found
+    found = [Spec(name, kind, (name,)) for kind in ("odds", "prob") for name in candidates(table, kind)]
+    plain = [spec for spec in found if _is_plain(spec.name, spec.kind)]
+    columns = () if plain else _sided(table, "")
+    if any(not number.is_integer() for number in sampled(table, columns)):  # not goals
+        is_odds = max(sampled(table, columns)) > 1
+        return [Spec("odds", "odds", columns) if is_odds else Spec("probability", "prob", columns)]
+    return plain or found
+
+
+def source(table: Table) -> Spec | None:
+    found = sources(table)
     return found[0] if len(found) == 1 else None
 
 
-def results(table: Table, outcomes: int) -> dict[str, str]:
-    """The `outcome` or `scores` option. Where both are there, the scores leave less room for doubt."""
+def result_readings(table: Table, outcomes: int) -> list[dict[str, str]]:
+    """The sensible values of `outcome` and `side`, or of `scores`, which leave less room for doubt."""
     if outcomes > 1 and (scores := _sided(table, _STEMS["scores"])):
-        return {"scores": ",".join(scores)}
-    name = column(table, "outcome")
-    if outcomes == 1:  # beside "won", an "outcome" of Yes may be the side that was priced
-        named = [each for each in table.header if re.fullmatch(_RESULT_OR_SIDE, name_key(each))]
-        binary = [each for each in named if _holds_yes_or_no(table, each)]
-        if len(binary) > 1 or (binary and name is None):
-            name = binary[0] if len(binary) == 1 and name_key(binary[0]) not in ("side", "position") else None
-    return {"outcome": name} if name else {}
+        return [{"scores": ",".join(scores)}]
+    named = candidates(table, "outcome")
+    if outcomes > 1:
+        return [{"outcome": name} for name in named]
+    # Beside "won", an "outcome" of Yes may be the side that was priced.
+    rivals = [name for name in table.header if re.fullmatch("|".join(_PLAIN["outcome"][:2]), name_key(name))]
+    binary = [name for name in rivals if holds_yes_or_no(table, name)]
+    found = [{"outcome": name} for name in binary or named]
+    sides = [
+        name
+        for name in table.header
+        if name_key(name) in ("side", "position") and holds_yes_or_no(table, name)
+    ]
+    return found + [reading | {"side": side} for reading in found for side in sides]
+
+
+def unit(table: Table, spec: Spec) -> str | None:
+    """Percent, where a name says so and the cells cannot be fractions."""
+    says_so = spec.kind == "prob" and all(IN_HUNDREDTHS.search(name_key(name)) for name in spec.columns)
+    return "percent" if says_so and max(sampled(table, spec.columns), default=0) > 1 else None
+
+
+def holds_probabilities(table: Table, name: str) -> bool:
+    numbers = sampled(table, [name])
+    top = 100 if IN_HUNDREDTHS.search(name_key(name)) else 1
+    return bool(numbers) and min(numbers) >= 0 and max(numbers) <= top and not set(numbers) <= {0, 1}
+
+
+def holds_yes_or_no(table: Table, name: str) -> bool:
+    cells = [cell for cell in table.sample(name) if not is_unsettled(cell)]
+    return bool(cells) and 10 * sum(map(is_yes_or_no, cells)) >= 8 * len(cells)
 
 
 def holds_dates(table: Table, name: str) -> bool:
     """Whether most of the first cells are dates; if they are numbers, all. A column that starts empty may be."""
-    seconds = [
-        min(parse_time(cell), parse_time(cell, day_first=False), parse_time(cell, year_first=True))
-        for cell in table.sample(name)
-    ]
+    seconds = list(map(_any_time, table.sample(name)))
     allowed = 0 if holds_numbers(table, [name]) else sum(map(math.isfinite, seconds))
     return sum(map(math.isinf, seconds)) <= allowed
 
 
 def holds_numbers(table: Table, names: Sequence[str]) -> bool:
-    return bool(_sampled(table, names))
+    return bool(sampled(table, names))
 
 
 def spells_dates(table: Table, name: str) -> bool:
@@ -111,54 +184,56 @@ def spells_dates(table: Table, name: str) -> bool:
     return any(table.sample(name)) and holds_dates(table, name) and not holds_numbers(table, [name])
 
 
-def offer(table: Table, known: Mapping[str, str]) -> dict[str, str]:
-    """These options, completed from the first cells. This weaker guess is only ever offered."""
-    found, rivals = dict(known), {"prob": "odds", "odds": "prob", "outcome": "scores"}
-    for name in table.header:
-        role = _role_by_content(table, name)
-        if role and role not in found and rivals[role] not in found:
-            found[role] = name
-    prices = _sampled(table, [found["odds"]]) if table.has(found.get("odds", "")) else []
-    if "outcome" in found and len(prices) == len(table.parts[0].sample) and min(prices, default=0) > 1:
-        for name in filter(lambda name: name_key(name).endswith("id"), table.header):
-            ids = table.sample(name)
-            if 0.9 < sum(1 / odds for odds, id_ in zip(prices, ids, strict=False) if id_ == ids[0]) < 1.6:
-                return found | {"event": name}
-    return found
+def sampled(table: Table, names: Sequence[str]) -> list[float]:
+    """The first cells as numbers, if all of them are."""
+    cells: Iterable[str] = (cell for name in names for cell in table.sample(name))
+    numbers = []
+    for cell in cells:
+        number = min(parse_number(cell, mark, HUNDREDTHS) for mark in ".,")
+        if math.isinf(number):
+            return []
+        numbers.append(number / 100 if cell.rstrip().endswith(HUNDREDTHS) else number)
+    return list(filter(math.isfinite, numbers))
 
 
-def unclear(table: Table, option: str, known: Mapping[str, str]) -> InputError:
-    """Say that a column could not be told, with a command to try."""
-    offered = offer(table, known)
-    for needed, rival in (("prob", "odds"), ("outcome", "scores")):
-        if rival not in offered:
-            offered.setdefault(needed, "COLUMN")
-    flags = " ".join(f"--{name} {shlex.quote(value)}" for name, value in offered.items())
-    path = shlex.quote(table.files[0]) if len(table.files) == 1 else "PATH"
-    what = "results" if option == "outcome" else "prices"
-    history = "\nWhere prices over time are in a second table, give the table of results and --history."
-    return InputError(
-        f"{table.name}: cannot tell which column holds the {what}. "
-        f"Its columns are {listed(table.header, 60)}.\n"
-        f"Name the prices with --prob or --odds, and the results with --outcome or --scores. For example:\n"
-        f"  oddsaudit audit {path} {flags}{history * ('COLUMN' in offered.values())}",
-        option=option,
+def _may_be_prices(table: Table, name: str) -> bool:
+    """Not a prediction of Yes or No, and not the price of a share."""
+    cells = [cell for cell in table.sample(name) if value_key(cell) not in MISSING]
+    numbers = [min(parse_number(cell, mark, HUNDREDTHS) for mark in ".,") for cell in cells]
+    usual = [number for number in numbers if 0 <= number <= 100]
+    return not cells or (2 * len(usual) > len(cells) and not set(usual) <= {0, 1})
+
+
+def _may_be_an_end(table: Table, name: str) -> bool:
+    """A bare "close" may be a price, and a bare "resolution" that starts empty a result."""
+    is_dated = re.search(r"date|time|at$|ts$", name_key(name)) or min(sampled(table, [name]), default=0) > 1e8
+    return holds_dates(table, name) if is_dated else spells_dates(table, name)
+
+
+_FITS = {"prob": _may_be_prices, "time": holds_dates, "closed": _may_be_an_end, "scheduled": _may_be_an_end}
+
+
+def _is_plain(name: str, role: str) -> bool:
+    return bool(re.fullmatch("|".join(_PLAIN[role]), IN_HUNDREDTHS.sub("", name_key(name))))
+
+
+def _any_time(cell: str) -> float:
+    seconds = parse_time(cell)
+    return (
+        min(parse_time(cell, day_first=False), parse_time(cell, year_first=True))
+        if math.isinf(seconds)
+        else seconds
     )
 
 
-def _role_by_content(table: Table, name: str) -> str | None:
-    numbers = _sampled(table, [name])
-    if _holds_yes_or_no(table, name) and len(set(table.sample(name))) > 1:
-        return "outcome"
-    if numbers and min(numbers) >= 0 and max(numbers) <= 1 and any(0 < number < 1 for number in numbers):
-        return "prob"
-    is_priced = re.search(r"odds|price|bsp$|^sp$", name_key(name))
-    return "odds" if is_priced and numbers and min(numbers) > 1 else None
-
-
-def _holds_yes_or_no(table: Table, name: str) -> bool:
-    cells = [cell for cell in table.sample(name) if cell.strip()]
-    return bool(cells) and 10 * sum(map(is_yes_or_no, cells)) >= 8 * len(cells)
+def _close_as_schedule(table: Table, close: str) -> dict[str, str | None]:
+    """A "close time" is a plan, and not a fact, where some markets were resolved days before it."""
+    for name in table.header:
+        if name != close and re.fullmatch(_PLAIN["closed"][-1], name_key(name)):
+            pairs = zip(table.sample(close), table.sample(name), strict=False)
+            if any(DAY < _any_time(due) - _any_time(resolved) < math.inf for due, resolved in pairs):
+                return {"closed": name, "scheduled": close}
+    return {}
 
 
 def _sided(table: Table, stem: str) -> tuple[str, ...]:
@@ -167,15 +242,8 @@ def _sided(table: Table, stem: str) -> tuple[str, ...]:
     for place, spellings in enumerate(SIDES):
         side = f"(?:{'|'.join(spellings)})(?:win)?"
         for name in table.header:
-            found = re.fullmatch(f"{side}({stem})|({stem}){side}", name_key(name))
-            if found and (stem or _sampled(table, [name])):
+            found = re.fullmatch(f"{side}({stem})|({stem}){side}", IN_HUNDREDTHS.sub("", name_key(name)))
+            if found and (stem or sampled(table, [name])):
                 sets[found[1] or found[2] or ""][place] = name
     whole = [found for found in sets.values() if 0 in found and 2 in found]
     return tuple(name for _, name in sorted(whole[0].items())) if len(whole) == 1 else ()
-
-
-def _sampled(table: Table, names: Sequence[str]) -> list[float]:
-    """The first cells as numbers, if all of them are."""
-    cells: Iterable[str] = (cell for name in names for cell in table.sample(name))
-    numbers = [min(parse_number(cell), parse_number(cell, ",")) for cell in cells]
-    return [] if any(map(math.isinf, numbers)) else list(filter(math.isfinite, numbers))

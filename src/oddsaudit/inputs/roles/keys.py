@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 
+from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import name_key
 from oddsaudit.inputs.roles import guess
 from oddsaudit.inputs.tables.table import Table
@@ -17,7 +19,11 @@ ID = re.compile(rf"{_THING}(?:id|key|slug|ticker)")
 CONTEST = re.compile(f"(?:{_CONTEST}|question){_SUFFIX}")
 _NAME = re.compile(rf"{_THING}{_SUFFIX}|id|title|slug|ticker")
 _NUMBERED = re.compile(rf".*(?:id|key|code|number|no|ref|{_THING}|asset|symbol|name|candidate|runner)")
-_RESULT = re.compile(r".*(?:scores?|goals|result|outcome|winner|payout)")
+_RESULT = re.compile(r".*(?:scores?|goals|result|outcome|winner|payout|profit|pnl)")
+STATUS = re.compile(
+    r"(match|game|event|market|fixture|race|runner|question)?(status|state)(short|long|name|code|type)?"
+)
+_PLAIN_KEYS = 20  # columns of numbers or dates that are read in case they are keys
 _TEAMS = (("hometeam", "awayteam"), ("home", "away"), ("team1", "team2"))
 
 
@@ -29,20 +35,39 @@ class Keys:
     """The columns whose names say that they may identify a question."""
     possible: tuple[str, ...] = ()
     """The unused columns of text or ids, going by their first cells."""
+    plain: tuple[str, ...] = ()
+    """Other columns of whole numbers or dates. These are more often measures, so more is asked of them."""
+    status: tuple[str, ...] = ()
+    """The unused columns whose names say that they tell whether an event took place."""
 
 
 def find_keys(table: Table, options: Options, used: Sequence[str]) -> Keys:
-    teams = _teams(table)
-    if "cluster" in options:
-        return Keys(teams)
     twice = {key for part in table.parts for key, count in Counter(part.keys).items() if count > 1}
     header = [name for name in table.header if name_key(name) not in twice]  # the others cannot be read
+    teams = _teams(table)
+    passed = set(map(name_key, [*used, *teams]))
+    unused = [name for name in header if name_key(name) not in passed]
+    status = tuple(
+        name for name in unused if STATUS.fullmatch(name_key(name)) or guess.FLAG.fullmatch(name_key(name))
+    )
+    if "cluster" in options:
+        return Keys(teams, status=status)
     named = tuple(name for name in header if ID.fullmatch(name_key(name)) or _NAME.fullmatch(name_key(name)))
     if "history" in options:  # other columns are judged against the prices
-        return Keys(teams, named)
-    passed = set(map(name_key, [*used, *teams]))
-    unused = (name for name in header if name_key(name) not in passed)
-    return Keys(teams, named, tuple(name for name in unused if _holds_labels(table, name)))
+        return Keys(teams, named, status=status)
+    possible = tuple(name for name in unused if _holds_labels(table, name))
+    moments = [name for role in ("time", "closed", "scheduled") for name in names(options, role, table.has)]
+    others = (name for name in (*filter(table.has, moments), *unused) if name not in (*named, *possible))
+    plain = tuple(islice((name for name in others if _holds_counts_or_dates(table, name)), _PLAIN_KEYS))
+    return Keys(teams, named, possible, plain, status)
+
+
+def _holds_counts_or_dates(table: Table, name: str) -> bool:
+    if _RESULT.fullmatch(name_key(name)):
+        return False
+    numbers = guess.sampled(table, [name])
+    is_flag = set(numbers) == {0, 1} and sum(one != other for one, other in pairwise(numbers)) > 1
+    return not is_flag and all(map(float.is_integer, numbers)) if numbers else guess.spells_dates(table, name)
 
 
 def _holds_labels(table: Table, name: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from oddsaudit.inputs import layouts
-from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.roles import guess, offers
 from oddsaudit.inputs.roles.roles import MOMENTS
 from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.records import Record
@@ -53,9 +53,14 @@ def describe(
     if layout is None:
         spec = guess.source(table)
         options = {spec.kind: str(spec)} if spec else {}
-        options |= guess.results(table, len(spec.columns) if spec else 1)
+        results = guess.result_readings(table, len(spec.columns) if spec else 1)
+        options |= results[0] if len(results) == 1 else {}
         complete = len(options) == 2
-        options = guess.offer(table, options) | guess.open_roles(table, options, MOMENTS)
+        options = (
+            options
+            | next(iter(offers.completed(table, options)), {})
+            | guess.open_roles(table, options, MOMENTS)
+        )
     return Description(
         files=table.files,
         columns=tuple(table.header),

@@ -25,6 +25,10 @@ class Join:
     """Columns of the main table, each with its partner here."""
     aliases: Mapping[str, str]
     sources: Sequence[Spec]
+    shift: float | None = None
+    """Hours to add to its times; None to find them."""
+    has_results: bool = False
+    """If so, the main table borrows its columns, and rows without a partner are left out."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs import layouts
 from oddsaudit.inputs.keywords import Spec, names, pairs, per_source, specs
 from oddsaudit.inputs.names import listed, name_key
-from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.roles import guess, offers
 from oddsaudit.inputs.roles.keys import find_keys
 from oddsaudit.inputs.roles.market_table import market_roles
 from oddsaudit.inputs.roles.roles import MOMENTS, WANTED, Join, Roles, named_columns
@@ -23,8 +23,16 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
     table, joined = tables.main.fork(), tables.joined
     if "history" in options:
         return market_roles(table, options)
-    own, theirs = _divide(table, joined, options)
     layout = layouts.recognise(table)
+    own, theirs = _divide(table, joined, options)
+    on = pairs(options, "on", lambda name: table.has(name) or joined.has(name)) if joined is not None else []
+    has_results = joined is not None and layout is None and _has_results(table, joined, options)
+    if joined is not None and has_results:
+        own, theirs = _borrow(table, joined, options, theirs)
+        options = {**options, "on": [left for left, _ in on]}
+    elif joined is not None:
+        refuse_any(options, ["forecaster"], "goes with --join only where the results are in the joined table")
+        theirs = theirs or [_model_of(table, joined)]
     table.usual_date_order = layout.date_order if layout else None
     if table.usual_date_order and joined is not None:
         table.date_order = None  # the option is for the joined table
@@ -39,10 +47,16 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
     styles: dict[str, str | None] = {}
     for option, kind in (("unit", "prob"), ("odds_format", "odds")):
         styles |= per_source(options, option, [spec.name for spec in own + theirs if spec.kind == kind])
+    for holder, found in ((table, own), (joined, theirs)):
+        for spec in found:
+            if holder is not None and not styles[spec.name] and (unit := guess.unit(holder, spec)):
+                styles[spec.name] = unit
+                table.notes.append(f"Took {listed(spec.columns)} to run from 0 to 100, as the name says.")
     if joined is None:
         return replace(roles, styles=styles)
-    on = pairs(options, "on", lambda name: table.has(name) or joined.has(name))
-    return replace(roles, styles=styles, join=Join(joined, on, tables.aliases, theirs))
+    return replace(
+        roles, styles=styles, join=Join(joined, on, tables.aliases, theirs, options.get("shift"), has_results)
+    )
 
 
 def _divide(table: Table, joined: Table | None, options: Options) -> tuple[list[Spec], list[Spec]]:
@@ -63,16 +77,40 @@ def _divide(table: Table, joined: Table | None, options: Options) -> tuple[list[
         for name in spec.columns:
             (joined if is_joined and joined is not None else table).require(name, spec.kind, everywhere=False)
         (theirs if is_joined else own).append(spec)
-    if joined is not None and not theirs:
-        if (found := guess.source(joined)) is None:
-            raise InputError(
-                f"Name the forecasts of {joined.name} with --prob or --odds. Its columns are "
-                f"{listed(joined.header)}.",
-                option="prob",
-            )
-        theirs = [replace(found, name="model")]
-        table.notes.append(f"Took --{found.kind} {theirs[0]} from the column names of {joined.name}.")
     return own, theirs
+
+
+def _has_results(table: Table, joined: Table, options: Options) -> bool:
+    """Whether the results are in the joined table, and not in the first."""
+    if named := names(options, "outcome", joined.has) or names(options, "scores", joined.has):
+        return not any(map(table.has, named)) and all(map(joined.has, named))
+    here, there = (
+        guess.result_readings(each, 1) or guess.result_readings(each, 3) for each in (table, joined)
+    )
+    return not here and bool(there)
+
+
+def _borrow(
+    table: Table, joined: Table, options: Options, theirs: list[Spec]
+) -> tuple[list[Spec], list[Spec]]:
+    """Make the two tables one. Only a source whose columns are in both stays with the second."""
+    apart = [spec for spec in theirs if any(map(table.has, spec.columns))]
+    found = None if options.keys() & {"prob", "odds"} else guess.source(table)
+    table.borrow(joined)
+    if found:
+        guess.note_taken(table, {found.kind: str(found)})
+    return [found] if found else [spec for spec in specs(options, table.has) if spec not in apart], apart
+
+
+def _model_of(table: Table, joined: Table) -> Spec:
+    if (found := guess.source(joined)) is None:
+        raise InputError(
+            f"Name the forecasts of {joined.name} with --prob or --odds. Its columns are {listed(joined.header)}.",
+            option="prob",
+        )
+    model = replace(found, name="model")
+    table.notes.append(f"Took --{found.kind} {model} from the column names of {joined.name}.")
+    return model
 
 
 def _of_layout(
@@ -114,12 +152,18 @@ def _fill_in(table: Table, own: list[Spec], options: Options) -> tuple[list[Spec
             given = {
                 name: ",".join(names(options, name)) for name in ("outcome", "scores") if name in options
             }
-            raise guess.unclear(table, "prob", given or guess.results(table, 1))
+            raise offers.unclear(table, "prob", given)
         own, taken = [spec], {spec.kind: str(spec)}
     if not options.keys() & {"outcome", "scores"}:
-        results = guess.results(table, 1 if "labels" in options else len(own[0].columns))
+        found = guess.result_readings(table, 1 if "labels" in options else len(own[0].columns))
+        if "side" in options:
+            side = name_key(str(options["side"]))
+            found = [
+                each for each in found if "side" not in each and name_key(each.get("outcome", "")) != side
+            ]
+        results = found[0] if len(found) == 1 else {}
         if not results:
-            raise guess.unclear(table, "outcome", {own[0].kind: str(own[0])})
+            raise offers.unclear(table, "outcome", {own[0].kind: ",".join(own[0].columns)})
         taken |= results
     taken |= guess.open_roles(table, options, MOMENTS)
     guess.note_taken(table, taken)

@@ -11,7 +11,7 @@ from oddsaudit.inputs.shape import fair
 from oddsaudit.inputs.shape.events import Shape, shape_of
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
-from oddsaudit.markets import Grouping, Markets, Source
+from oddsaudit.markets import Grouping, Markets, Provenance, Source
 from oddsaudit.stats.arrays import Bools, Ints
 from oddsaudit.stats.fields import pick
 
@@ -25,10 +25,12 @@ def build(parsed: Parsed, margin: str | None = None) -> tuple[Markets, Ints]:
     covered = np.full(len(shape.rows), not made)
     for source, _ in made:
         covered |= ~np.isnan(source.p[shape.fields.starts])
+    gaps: dict[str, dict[str, int]] = {}
     for source, faults in made:
         for reason, events in faults.items():
             _drop(table, shape, events & ~covered, reason)
             if count := np.count_nonzero(events & covered):
+                gaps.setdefault(source.name, {})[reason] = int(count)
                 table.notes.append(f"{source.name} is left out of {count:,} events: {reason}.")
     _drop(table, shape, ~covered, "no price")
     _require_rows(table)
@@ -49,7 +51,9 @@ def build(parsed: Parsed, margin: str | None = None) -> tuple[Markets, Ints]:
             f"Some events have no {period}, so there are no trends. Fill in or remove those rows."
         )
         period = None
-    return replace(markets, groups=groups, cluster=cluster, period=period).checked(), shape.rows[covered]
+    return replace(
+        markets, groups=groups, cluster=cluster, period=period, provenance=Provenance(gaps=gaps)
+    ).checked(), shape.rows[covered]
 
 
 def _markets(parsed: Parsed, shape: Shape, sources: tuple[Source, ...]) -> Markets:

@@ -38,6 +38,8 @@ class Table:
         """More results that mean void."""
         self.dropped: dict[str, int] = {}
         self.notes: list[str] = []
+        self._lender: Table | None = None
+        self._partner: Ints | None = None
         self._cells: dict[str, Cells] = {}
         self._row_numbers: dict[int, Ints] = {}
 
@@ -91,6 +93,20 @@ class Table:
         table.usual_date_order, table.void, table.notes = self.usual_date_order, self.void, list(self.notes)
         return table
 
+    def borrow(self, other: Table, partner: Ints | None = None) -> None:
+        """Have the columns of another table too. Their cells can be read once each row has its `partner` there."""
+        if self._lender is None:
+            self.header = self.header + [name for name in other.header if not self.has(name)]
+        self._lender, self._partner = other, partner
+
+    def _lender_of(self, name: str) -> Table | None:
+        is_lent = (
+            self._lender is not None
+            and not any(part.has(name) for part in self.parts)
+            and self._lender.has(name)
+        )
+        return self._lender if is_lent else None
+
     def drop(self, rows: Bools, reason: str) -> None:
         """Leave these rows out, and count those that were still in."""
         if lost := int(np.count_nonzero(rows & self.kept)):
@@ -98,10 +114,13 @@ class Table:
             self.kept[rows] = False
 
     def has(self, name: str) -> bool:
-        return any(part.has(name) for part in self.parts)
+        return any(part.has(name) for part in self.parts) or self._lender_of(name) is not None
 
     def require(self, name: str, option: str | None = None, *, everywhere: bool = True) -> None:
         """Refuse a column that some file lacks, or with `everywhere=False`, that all lack."""
+        if (lender := self._lender_of(name)) is not None:
+            lender.require(name, option, everywhere=everywhere)
+            return
         lacking = [part for part in self.parts if not part.has(name)]
         if lacking and (everywhere or len(lacking) == len(self.parts)):
             names = list(filter(None, lacking[0].header))
@@ -118,7 +137,12 @@ class Table:
 
     def load(self, names: Iterable[str]) -> None:
         """Read these columns in one pass, not one pass each. Where a file lacks one, it is blank."""
-        collectors = {name: Collector() for name in names if name not in self._cells}
+        names = list(names)
+        if self._lender is not None:
+            self._lender.load(name for name in names if self._lender_of(name) is not None)
+        collectors = {
+            name: Collector() for name in names if name not in self._cells and self._lender_of(name) is None
+        }
         for index, part in enumerate(self.parts):
             found = {name: at for name in collectors if (at := part.position(name)) is not None}
             if found or index not in self._row_numbers:
@@ -146,12 +170,17 @@ class Table:
 
     def optional(self, name: str, option: str | None = None) -> Column:
         """A column that is blank in the files that lack it."""
+        if (lender := self._lender_of(name)) is not None and self._partner is not None:
+            cells = lender.optional(name)
+            return Column(cells.values, cells.codes[self._partner], self, name, option)
         if name not in self._cells:
             self.load([name])
         return Column(self._cells[name].values, self._cells[name].codes, self, name, option)
 
     def sample(self, name: str) -> list[str]:
         """A column's first cells, without reading it."""
+        if (lender := self._lender_of(name)) is not None:
+            return lender.sample(name)
         part = next(part for part in self.parts if part.has(name))
         at = part.aliases[name] if name in part.aliases else part.keys.index(name_key(name))
         return [row[at] for row in part.sample if at < len(row)]
@@ -161,6 +190,13 @@ class Table:
         index = int(self.part_of[row])
         number = self._row_numbers[index][row - np.searchsorted(self.part_of, index)]
         return self.parts[index].place(int(number))
+
+    def cell(self, row: int, name: str) -> str:
+        """The file, the row and the column's name as that file spells it."""
+        if (lender := self._lender_of(name)) is not None and self._partner is not None:
+            return lender.cell(int(self._partner[row]), name)
+        part = self.parts[self.part_of[row]]
+        return f"{self.where(row)}, column {shown(name if (at := part.position(name)) is None else part.header[at])}"
 
     def first(self, rows: Bools) -> int | None:
         """The first of these rows that is still in."""
@@ -182,10 +218,8 @@ class Column(Cells):
         """Raise for the first of these rows that is still in. `problem` follows the cell's text."""
         row = self.table.first(rows)
         if row is not None:
-            part = self.table.parts[self.table.part_of[row]]
-            title = self.name if (at := part.position(self.name)) is None else part.header[at]
             raise InputError(
-                f"{self.table.where(row)}, column {shown(title)}: {shown(self.text(row).strip())} {problem}",
+                f"{self.table.cell(row, self.name)}: {shown(self.text(row).strip())} {problem}",
                 option=option or self.option,
                 readings=readings,
             )

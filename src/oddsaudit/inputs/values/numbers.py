@@ -43,8 +43,16 @@ def probabilities(column: Column, unit: str | None = None) -> Floats:
     if choice(unit, UNITS, "unit") == "percent":
         found = np.where(marked(column, "$€£") & ~hundredths, found, found / 100)
     else:
+        large = (found > 1) & (found <= 100) & ~hundredths
+        if np.count_nonzero((found > 0) & (found < 1) & ~hundredths) > np.count_nonzero(large) / 3:
+            column.refuse(
+                large,
+                "is above 1, and many other cells are below, so the column seems to mix units. Write them all "
+                "from 0 to 1. If all are percentages or cents, add --unit percent.",
+                "unit",
+            )
         column.refuse(
-            (found > 1) & (found <= 100) & ~hundredths,
+            large,
             "is not a probability from 0 to 1. For percentages or cents, add --unit percent. "
             "For odds, use --odds in place of --prob.",
             "unit",

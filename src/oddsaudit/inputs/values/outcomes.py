@@ -6,12 +6,13 @@ from itertools import takewhile
 
 import numpy as np
 
-from oddsaudit.errors import InputError
+from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.names import MISSING, listed, name_key, shown, value_key
 from oddsaudit.inputs.tables.table import Column, Table
-from oddsaudit.inputs.values.numbers import numbers
+from oddsaudit.inputs.values.numbers import numbers, parse_number
 from oddsaudit.stats.arrays import Bools, Ints
 
+_ENDINGS = 5  # more different results are names
 YES, NO = 0, 1
 NOTHING = "none"
 """As the value of `void`: no other result is void."""
@@ -23,7 +24,9 @@ _WORDS = dict.fromkeys(_YES, YES) | dict.fromkeys(_NO, NO)
 _VOID = "void voided 50-50 50/50 0.5 0,5 push cancel cancelled canceled annulled ambiguous invalid refund"
 _UNSETTLED = dict.fromkeys(
     [*MISSING, "open", "pending", "unresolved", "unsettled", "tbd"], NO_RESULT
-) | dict.fromkeys([*_VOID.split(), "refunded", "removed", "scratched", "abandoned", "postponed"], VOID)
+) | dict.fromkeys(
+    [*_VOID.split(), "refunded", "removed", "scratched", "abandoned", "postponed", "mkt", "scalar"], VOID
+)
 SIDES = (("home", "h", "1"), ("draw", "d", "x", "tie"), ("away", "a", "2"))
 """The usual names of a match's three results."""
 
@@ -40,6 +43,7 @@ def yes_no(column: Column, labels: Sequence[str] = (), unpriced: Callable[[], Bo
     """
     if not labels:
         found = _look_up(column, _WORDS)
+        _drop_partial_payouts(column, found)
         if unpriced and (found == _UNKNOWN).any():
             found[(found == _UNKNOWN) & unpriced()] = NO_RESULT
         column.refuse(
@@ -53,7 +57,43 @@ def yes_no(column: Column, labels: Sequence[str] = (), unpriced: Callable[[], Bo
     found = _look_up(column, {_key(labels[0]): YES})
     if not (found == YES).any():
         raise InputError(f"No row has the result {labels[0]!r}, which --labels names.", option="labels")
+    _ask_about_other_endings(column, labels[0], found == _UNKNOWN)
     return np.where(found == _UNKNOWN, NO, found)
+
+
+def _drop_partial_payouts(column: Column, found: Ints) -> None:
+    """A contract that paid 0.37 was neither Yes nor No. Where most did, the column holds prices."""
+    table = column.table
+    if ((found == _UNKNOWN) & table.kept).any():
+        paid = column.each(lambda cell: min(parse_number(cell), parse_number(cell, ",")))
+        partial = (found == _UNKNOWN) & (paid > 0) & (paid < 1)
+        if np.count_nonzero(partial & table.kept) < np.count_nonzero((found >= 0) & table.kept):
+            table.drop(partial, "paid in part")
+
+
+def _ask_about_other_endings(column: Column, yes: str, others: Bools) -> None:
+    """Beside "did not", a result of "replaced" may be no No. Names, places and the sides of a match are."""
+    codes, spellings = column.categories()
+    counts = np.bincount(codes[others & column.table.kept & (codes >= 0)], minlength=len(spellings))
+    endings = [
+        spellings[code]
+        for code in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), _ENDINGS + 1)]
+    ]
+    if {*map(_key, column.table.void)} & {NOTHING, *map(_key, spellings)} or not 1 < len(endings) <= _ENDINGS:
+        return
+    if sides([yes, *endings]) or all(
+        re.fullmatch(r"\d+(st|nd|rd|th)?", _key(each)) for each in (yes, *endings)
+    ):
+        return
+    raise InputError(
+        f"{column.table.name}: beside {shown(yes)}, column {shown(column.name)} has {listed(endings)}. Each may "
+        "mean No, or that the question was void. Name the void ones with --void.",
+        option="void",
+        readings=[
+            *(Reading(f"{shown(ending)} is void", {"void": ending}) for ending in reversed(endings)),
+            Reading("They all mean No", {"void": NOTHING}),
+        ],
+    )
 
 
 def by_label(column: Column, labels: Sequence[str]) -> Ints:
@@ -172,8 +212,17 @@ def words(name: str) -> list[str]:
     return re.findall(r"[A-Z]?[a-z]+|[A-Z](?![a-z])|\d+|[^\W_]+|[<>]", name)
 
 
+def answer(cell: str) -> int | None:
+    """`YES` or `NO`, if the cell says either."""
+    return _WORDS.get(_key(cell))
+
+
 def is_yes_or_no(cell: str) -> bool:
-    return _key(cell) in _WORDS
+    return answer(cell) is not None
+
+
+def is_unsettled(cell: str) -> bool:
+    return _key(cell) in _UNSETTLED
 
 
 def _shared(split: list[list[str]]) -> int:
