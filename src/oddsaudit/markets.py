@@ -15,6 +15,7 @@ from oddsaudit.stats.fields import Fields, pick
 from oddsaudit.stats.prices.book import Book
 from oddsaudit.stats.prices.places import PlaceMargin
 from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.shared_luck import LOPSIDED, SharedLuck, day_numbers
 
 YES_NO = ("Yes", "No")
 CLOSE = "_close"
@@ -23,7 +24,7 @@ type OfferedAt = Literal["book", "odds", "one_side", "one_price"]
 """A bid and an ask; odds on every outcome; odds on Yes alone; or one price, with a spread that is not known."""
 
 _PER_EVENT = (
-    *("standalone", "cluster", "settled", "importance", "repeats", "line", "places"),
+    *("standalone", "cluster", "suspect", "settled", "importance", "repeats", "line", "places"),
     *("time", "closed", "scheduled", "fee_rate", "fee_exponent"),
 )
 """The optional arrays of `Markets` that have one element for each event."""
@@ -43,6 +44,10 @@ class Source:
     role: Literal["market", "model"] = "market"
     stage: int = 0
     """Orders market sources in time: lower is earlier, and equal is simultaneous."""
+    blurred: bool = False
+    """Many prices are the middle of several with one stamp, and so lag the market."""
+    unordered: frozenset[str] = frozenset()
+    """The market sources that may be earlier or later than this one, whatever their stages."""
     no_verdict: str | None = None
     """A sentence on why this sample may not set the verdict, such as looking ahead."""
     age: Floats | None = None
@@ -58,6 +63,14 @@ class Source:
     """The bid and the ask, where both are known. `quoted` is then their middle."""
     place_margin: PlaceMargin | None = None
     """For the runners of events with several winners."""
+
+    def is_later_than(self, other: Source) -> bool:
+        """Known only among market prices: a model's time is not."""
+        return (
+            self.role == other.role == "market"
+            and self.stage > other.stage
+            and other.name not in self.unordered
+        )
 
     def take(self, events: Ints, outcomes: Ints) -> Source:
         """The chosen events, whose outcomes have these flat positions."""
@@ -128,6 +141,8 @@ class Paths:
     An event's points are all trusted or none are. None means all."""
     no_verdict: str | None = None
     """A sentence on why no point is trusted; None if any is."""
+    blurred: bool = False
+    """Many steps hold several prices with one stamp. Their middle lags the market, which looks like momentum."""
 
 
 @dataclass(frozen=True)
@@ -205,6 +220,10 @@ class Markets:
     """Events with the same code, from 0, may depend on each other in any way."""
     cluster_given: bool = False
     """The user named the clusters; they were not inferred."""
+    days_shared: bool = True
+    """Events that settle on one day may share a shock. False where the user vouches that they do not."""
+    suspect: Bools | None = None
+    """A few rows that may be here, at these prices, because of their results. Tests take them at their worst."""
     settled: Floats | None = None
     """The share of a stake that the event settles, and so its weight: 0.5 for a half win or half loss on a quarter
     line, part of a dead heat, or 0 for a push, whose winner means nothing."""
@@ -293,6 +312,37 @@ class Markets:
         return Clusters.of(
             len(self), self.cluster, np.prod(weights, axis=0) if weights else None, self.repeats
         )
+
+    @property
+    def suspects(self) -> int:
+        return 0 if self.suspect is None else round(self.clusters.sum(self.suspect))
+
+    @cached_property
+    def settled_on(self) -> Times | None:
+        """The best account of when each event's luck fell, where events of one day may share it.
+
+        The scheduled end comes first, as the actual close may depend on the result.
+        """
+        known = (times for times in (self.scheduled, self.closed, self.time) if times is not None)
+        times = next((times for times in known if 2 * np.isnat(times).sum() <= len(times)), None)
+        if times is None or not self.days_shared:
+            return None
+        if times is self.time and self.cluster is not None:
+            # A question that is priced again on each of a few days was not settled on them.
+            day, firsts = day_numbers(times), np.zeros(self.cluster.max() + 1, np.intp)
+            firsts[self.cluster] = day
+            if np.mean(firsts[self.cluster] != day) > 0.25 and SharedLuck(day=day).few_days:
+                return None
+        return times
+
+    @cached_property
+    def shared_luck(self) -> SharedLuck:
+        if self.settled_on is None:
+            return SharedLuck(self.cluster, repeats=self.repeats)
+        favourites = (
+            self.fields.reduce(np.maximum, self.sources[0].p) if self.sources else np.zeros(len(self))
+        )
+        return SharedLuck(self.cluster, day_numbers(self.settled_on), favourites > LOPSIDED, self.repeats)
 
     def __len__(self) -> int:
         return len(self.fields)

@@ -45,9 +45,10 @@ def test_days_of_nothing_but_longshots_may_crash_whole():
     assert SharedLuck(day=day, lopsided=np.ones(3000, dtype=bool)).pvalue(gain, worst) > 0.3
 
 
-def test_a_row_without_a_date_is_a_day_of_its_own():
+def test_rows_without_a_date_share_no_day_and_a_few_dates_count_for_nothing():
     day = day_numbers(
         np.array(["2024-01-03T23:00", "NaT", "2024-01-01", "NaT", "2024-01-03"], "datetime64[s]")
     )
     assert day.tolist() == [2, -1, 0, -1, 2]
-    assert SharedLuck(day=day).days == 4
+    assert SharedLuck(day=day).days == 2
+    assert SharedLuck(day=day[1:4]).days == 0

@@ -20,7 +20,7 @@ _SHOCK = 0.09
 """The share of all that could go wrong in a day, that a bad day is taken to cost."""
 _SPANS = (7, 28)  # days; a shock may outlast one
 _MANY = 20  # weeks or months
-ALL_LOPSIDED = 0.97
+LOPSIDED, ALL_LOPSIDED = 0.8, 0.97  # a favourite's chance, and the share of such rows
 _LARGE_SHOCK = 3  # standard deviations
 
 
@@ -37,14 +37,23 @@ class SharedLuck:
     cluster: Ints | None = None
     """Rows with one code may depend on each other in any way."""
     day: Ints | None = None
-    """From `day_numbers`. Rows of one day may share a shock."""
+    """From `day_numbers`. Rows of one day may share a shock. Those without a day share none."""
     lopsided: Bools | None = None
     """The rows that are all but certain. A day of nothing else shows no sign of its risk until it crashes."""
+    repeats: Floats | None = None
+    """How many equal rows each stands for."""
 
     @cached_property
     def days(self) -> int:
-        """How many there are. A row without a date is a day of its own."""
+        """How many there are. 0 where most rows have none, and then days play no part."""
         return 0 if self.day is None else int(np.count_nonzero(self._day_sizes))
+
+    @cached_property
+    def units(self) -> int:
+        """The clusters or the days, whichever are more. 0 if no luck is shared."""
+        return max(
+            self.days, 0 if self._clusters is None else int(np.count_nonzero(np.bincount(self._clusters)))
+        )
 
     @property
     def few_days(self) -> bool:
@@ -64,46 +73,52 @@ class SharedLuck:
     def crash_pvalue(self, gain: Floats, worst: Floats) -> float:
         if self._clusters is None:
             return 0.0
-        return gaffke(np.bincount(self._clusters, gain), float(np.bincount(self._clusters, worst).max()))
+        totals, risks = (np.bincount(self._clusters, self._repeated(values)) for values in (gain, worst))
+        return gaffke(totals, float(risks.max()))
 
     def shock_pvalue(self, gain: Floats, worst: Floats) -> float:
-        if self.day is None:
-            return 0.0
+        if self.days < MIN_DAYS:
+            return 0.5 if self.days else 0.0
         scale = self._day_weights
-        totals, risks = (scale * np.bincount(self._days, values) for values in (gain, worst))
-        alone, unseen = (
-            float(scale**2 @ np.bincount(self._days, gain * gain)),
-            self._shock * float(risks.max()),
-        )
+        totals, risks = (scale * self._by_day(values) for values in (gain, worst))
+        alone, unseen = float(scale**2 @ self._by_day(gain * gain)), self._shock * float(risks.max())
         return max(gaffke(sums, max(unseen, _bad_period(sums, alone))) for sums in self._periods(totals))
 
     @cached_property
     def _shock(self) -> float:
-        return 1.0 if self.lopsided is not None and self.lopsided.mean() >= ALL_LOPSIDED else _SHOCK
+        return (
+            1.0
+            if self.lopsided is not None and np.average(self.lopsided, weights=self.repeats) >= ALL_LOPSIDED
+            else _SHOCK
+        )
 
     def _periods(self, totals: Floats) -> Iterator[Floats]:
         """The totals of days, and of longer periods while there are many of those."""
-        assert self.day is not None
         yield totals
-        dated = int(self.day.max()) + 1
         for span in _SPANS:
-            period = np.arange(dated) // span
-            if np.count_nonzero(np.bincount(period, self._day_sizes[:dated])) >= _MANY:
-                yield np.concatenate([np.bincount(period, totals[:dated]), totals[dated:]])
+            period = np.arange(len(totals)) // span
+            if np.count_nonzero(np.bincount(period, self._day_sizes)) >= _MANY:
+                yield np.bincount(period, totals).astype(float, copy=False)
+
+    def _repeated(self, values: Floats) -> Floats:
+        return values if self.repeats is None else values * self.repeats
+
+    def _by_day(self, values: Floats) -> Floats:
+        return np.bincount(self._slots, self._repeated(values))[1:].astype(float, copy=False)
 
     @cached_property
     def _clusters(self) -> Ints | None:
         return None if self.cluster is None else compact(self.cluster)
 
     @cached_property
-    def _days(self) -> Ints:
+    def _slots(self) -> Ints:
         assert self.day is not None
-        undated = self.day < 0
-        return np.where(undated, self.day.max() + np.cumsum(undated), self.day) if undated.any() else self.day
+        return self.day + 1
 
     @cached_property
-    def _day_sizes(self) -> Ints:
-        return np.bincount(self._days)
+    def _day_sizes(self) -> Floats:
+        sizes = np.bincount(self._slots, self.repeats).astype(float)
+        return sizes[1:] * bool(2 * sizes[0] <= sizes.sum())
 
     @cached_property
     def _day_weights(self) -> Floats:

@@ -1,0 +1,61 @@
+"""The chances that a set of quotes may stand for, and the choice among them that is kindest to the quotes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.fields import Fields
+
+HALF_SPREAD = 0.02
+"""How far a trade is taken to lie from the fair price, where the file gives no spread."""
+_LEAST = 0.1  # of its price; no margin or spread is taken to hide more of a chance than the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Leeway:
+    """Flat bounds on each outcome's chance. The chances of an event also sum to 1."""
+
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of_margin(cls, p: Floats, quoted: Floats, fields: Fields) -> Leeway:
+        """Any way to spread the margin that leaves no outcome at better than fair odds.
+
+        A book that sums to less than 1 leaves none at worse than fair odds.
+        """
+        over = fields.spread(fields.sum(quoted) - 1)
+        low = np.maximum(quoted - np.maximum(over, 0), _LEAST * p)
+        return cls(np.minimum(low, p), np.maximum(quoted - np.minimum(over, 0), p))
+
+    @classmethod
+    def around(cls, p: Floats, half_spread: Floats | float) -> Leeway:
+        return cls(
+            np.maximum(p - half_spread, _LEAST * p), np.where(p > 0, np.minimum(p + half_spread, 1), 0)
+        )
+
+    def __or__(self, other: Leeway) -> Leeway:
+        return Leeway(np.fmin(self.low, other.low), np.fmax(self.high, other.high))
+
+    def kindest(self, values: Floats, fields: Fields) -> Floats:
+        """The flat chances within the bounds that expect the most of the winners' `values`.
+
+        >>> book = Leeway.of_margin(np.array([0.8, 0.2]), np.array([0.83, 0.22]), Fields.fixed(1, 2))
+        >>> book.kindest(np.array([1.0, 0]), Fields.fixed(1, 2))
+        array([0.83, 0.17])
+        """
+        chances, room, left = self.low.copy(), self.high - self.low, 1 - fields.sum(self.low)
+        for width, events, outcomes in fields.rectangles():
+            order = np.argsort(-values[outcomes].reshape(-1, width), axis=1)
+            ranked = np.take_along_axis(room[outcomes].reshape(-1, width), order, axis=1)
+            given = np.empty_like(ranked)
+            before = ranked.cumsum(axis=1) - ranked
+            np.put_along_axis(given, order, np.clip(left[events, None] - before, 0, ranked), axis=1)
+            chances[outcomes] += given.ravel()
+        return chances
+
+
+def bounce_reach(p: Floats) -> Floats:
+    """How far a trade at each price may have bounced. Spreads narrow toward 0 and 1."""
+    return np.minimum(np.minimum(p, 1 - p) / 2, HALF_SPREAD)
