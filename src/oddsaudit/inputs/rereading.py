@@ -39,7 +39,7 @@ def refuse_if_misread(markets: Markets, tables: Tables, roles: Roles, options: O
     better = [
         other.reading
         for other, after in _tried(others, tables, options)
-        if _mends(fits, after, other)
+        if _mends(fits, after)
         or (other.as_likely and (after[0].log_score - fits[0].log_score) * fits[0].events > _LIKELIER)
     ]
     if better:
@@ -80,13 +80,13 @@ def _fits(markets: Markets) -> list[Fit]:
     return [fit(markets, source) for source in markets.sources[:_SOURCES]]
 
 
-def _mends(before: Sequence[Fit], after: Sequence[Fit], other: Alternative) -> bool:
+def _mends(before: Sequence[Fit], after: Sequence[Fit]) -> bool:
     """Whether a source that was far out becomes ordinary, and no ordinary one is spoilt."""
-    pairs, is_other_column = list(zip(before, after, strict=False)), "prob" in other.reading.options
+    pairs = list(zip(before, after, strict=False))
     return not any(old.is_ordinary and new.is_far for old, new in pairs) and any(
         old.is_far
         and new.is_ordinary
-        and (new.varies or not is_other_column)
+        and new.varies  # a constant can fit by accident
         and new.events >= min(_FEWEST, old.events / 2)
         and old.excess - new.excess > _CLEARLY
         for old, new in pairs
