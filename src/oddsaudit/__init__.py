@@ -11,8 +11,10 @@ __lazy_modules__ = [
     "oddsaudit.errors",
     "oddsaudit.inputs.reader",
     "oddsaudit.markets",
+    "oddsaudit.ranking",
     "oddsaudit.records",
     "oddsaudit.stats.calibration.curve",
+    "oddsaudit.stats.calibration.recalibration",
     "oddsaudit.stats.money.kelly",
     "oddsaudit.stats.prices.margins",
     "oddsaudit.stats.scoring.corp",
@@ -32,8 +34,10 @@ from oddsaudit.betting import BetsAudit, audit_bets
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.reader import read
 from oddsaudit.markets import Markets
+from oddsaudit.ranking import Ranking, rank
 from oddsaudit.records import Estimate
 from oddsaudit.stats.calibration.curve import ConsistencyBands, consistency_bands
+from oddsaudit.stats.calibration.recalibration import Recalibration, recalibrate
 from oddsaudit.stats.money.kelly import Kelly, kelly
 from oddsaudit.stats.prices.margins import hold, overround, remove_margin
 from oddsaudit.stats.scoring.corp import Decomposition, decompose
@@ -64,6 +68,8 @@ __all__ = [
     "Kelly",
     "Markets",
     "Murphy",
+    "Ranking",
+    "Recalibration",
     "SourceResult",
     "Verdict",
     "audit",
@@ -79,7 +85,9 @@ __all__ = [
     "log_loss",
     "murphy",
     "overround",
+    "rank",
     "read",
+    "recalibrate",
     "remove_margin",
     "rps",
     "simulate",

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
+from oddsaudit.forecasts import Forecasts
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import Fields, pick
@@ -189,6 +190,8 @@ class Provenance(Record):
     notes: tuple[str, ...] = ()
     """Sentences on what was taken for what."""
     simulated: bool = False
+    pooled: int = 0
+    """How many forecasters the crowd stands for, where it is a source in their place."""
     unmatched: tuple[Unmatched, ...] = ()
     joined: Joined | None = None
     rows_read: int = 0
@@ -252,6 +255,8 @@ class Markets:
     paths: Paths | None = None
     snapshots: Markets | None = None
     """Prices at calendar times, clustered by market: a sample that does not look ahead."""
+    forecasts: Forecasts | None = None
+    """Every forecast of a long table whose sources do not tell all: it has updates, or many forecasters."""
     provenance: Provenance = field(default_factory=Provenance)
 
     def __post_init__(self) -> None:
@@ -363,12 +368,12 @@ class Markets:
 
     def shared(self, *sources: Source) -> Markets:
         """These sources alone, on the events that all of them price. There must be one."""
-        alone = replace(self, sources=sources, paths=None, snapshots=None)
+        alone = replace(self, sources=sources, paths=None, snapshots=None, forecasts=None)
         covered = np.logical_and.reduce([self.covered(source) for source in sources])
         return alone if covered.all() else alone.take(np.flatnonzero(covered))
 
     def take(self, events: Ints) -> Markets:
-        """The chosen events, without price paths or snapshots."""
+        """The chosen events, without price paths, snapshots or single forecasts."""
         fields, outcomes = self.fields.take(events)
         per_event: dict[str, Any] = {name: pick(values, events) for name, values in self.per_event.items()}
         return replace(
@@ -379,6 +384,7 @@ class Markets:
             groups={name: Grouping(group.codes[events], group.names) for name, group in self.groups.items()},
             paths=None,
             snapshots=None,
+            forecasts=None,
             **per_event,
         )
 

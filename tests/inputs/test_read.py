@@ -187,7 +187,6 @@ def test_a_long_table():
 
 
 def test_a_long_table_that_contradicts_itself(refusal):
-    assert "repeats the forecaster" in str(refusal(LONG, forecaster="who", on="q"))
     assert "another result" in str(refusal(LONG | {"y": [1, 0, 1, 1, 0]}, forecaster="who", on="day,q"))
     assert "5 no question" in str(refusal(LONG | {"q": [""] * 5}, forecaster="who", on="day,q"))
 

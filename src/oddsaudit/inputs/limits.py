@@ -12,3 +12,5 @@ WORKBOOK_CELLS = 50_000_000  # from A1 to the furthest row and column in use
 OUTCOMES = 1_000
 GROUPS = 10_000
 SOURCES = 200
+TEAM = 12  # forecasters. With more, the audit of a tournament's export is of the crowd
+SOURCE_CELLS = 20_000_000  # forecasters times questions, past which a long table is kept sparse

@@ -1,9 +1,10 @@
 """A table as values. Every array has one element, or one line, for each of its rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from oddsaudit.inputs import limits
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.markets import YES_NO, Grouping, Joined, Unmatched
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
@@ -27,6 +28,23 @@ class Prices:
 
 
 @dataclass(frozen=True, eq=False)
+class Entrants:
+    """In a table with a row for each forecast: whose it is, and of which question. -1 stands for none."""
+
+    who: Ints
+    names: Sequence[str]
+    question: Ints
+    on: str
+    """What identifies a question, in words."""
+    until: Times | None = None
+    """When each forecast was replaced or withdrawn."""
+    benchmarks: frozenset[str] = frozenset()
+    """The names that are not forecasters but there to be beaten."""
+    most_sources: int = limits.SOURCES
+    """With more forecasters than this, the crowd takes their place among the sources."""
+
+
+@dataclass(frozen=True, eq=False)
 class Parsed:
     table: Table
     winner: Ints
@@ -36,6 +54,7 @@ class Parsed:
     swapped: Bools | None = None
     """The rows whose two outcomes change places in the end, as the file's order gives the result away."""
     event: Ints | None = None
+    entrants: Entrants | None = None
     cluster: Ints | None = None
     cluster_given: bool = False
     standalone: Bools | None = None

@@ -8,6 +8,7 @@ from oddsaudit.simulate.contracts import both_sides, contracts, ladders, polymar
 from oddsaudit.simulate.leagues import leagues
 from oddsaudit.simulate.paths import History, price_paths
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_model
+from oddsaudit.simulate.tournaments import tournament
 
 __all__ = [
     "History",
@@ -22,5 +23,6 @@ __all__ = [
     "price_paths",
     "races",
     "snapshots",
+    "tournament",
     "with_model",
 ]

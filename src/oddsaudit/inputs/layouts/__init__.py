@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from oddsaudit.inputs.keywords import Options
-from oddsaudit.inputs.layouts import fatebook, football, tennis
+from oddsaudit.inputs.layouts import fatebook, football, forecastbench, metaculus, tennis
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
@@ -30,6 +30,8 @@ LAYOUTS = (
     ),
     Layout("Tennis-Data", tennis.fits, tennis.sources, tennis.read),
     Layout("Fatebook", fatebook.fits, fatebook.sources, fatebook.read),
+    Layout("Metaculus", metaculus.fits, metaculus.sources, metaculus.read),
+    Layout("ForecastBench", forecastbench.fits, forecastbench.sources, forecastbench.read),
 )
 
 

@@ -1,57 +1,161 @@
-"""Long tables: a row for each question and forecaster."""
+"""Long tables: a row for each forecast. The first row of each question comes to stand for it."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.keywords import check_source_count, names, one_name
+from oddsaudit.forecasts import Forecasts
+from oddsaudit.inputs import limits
+from oddsaudit.inputs.keywords import check_source_count, known, names, one_name
 from oddsaudit.inputs.names import listed, name_key
-from oddsaudit.inputs.parsed import Parsed
+from oddsaudit.inputs.parsed import Entrants, Parsed, Prices
 from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.shape import fair
+from oddsaudit.inputs.shape.events import Shape
+from oddsaudit.inputs.shape.updates import gathered
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes, dates
+from oddsaudit.markets import Markets
 from oddsaudit.options.table import Options
-from oddsaudit.stats.arrays import Ints
+from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.fields import Fields
+from oddsaudit.stats.ranking import pooling
 
 
-def widen(parsed: Parsed, options: Options) -> Parsed:
-    """Make a source of each forecaster, and let the first row of each question stand for it."""
-    table = parsed.table
-    column = table.column(one_name(options, "forecaster", table.has) or "", "forecaster")
-    if len(parsed.prices) != 1:
-        raise InputError("With --forecaster, give one --prob or --odds.", option="forecaster")
-    for option in ("on", "by", "cluster", "event"):
-        if name_key(column.name) in map(name_key, names(options, option, table.has)):
-            raise InputError(f"--{option} cannot name the column of --forecaster.", option=option)
-    prices, on = parsed.prices[0], names(options, "on", table.has)
-    check_source_count(len(column.categories()[1]), "forecaster")
-    forecaster, question = codes.grouping(column), codes.combined(key(table, name) for name in on)
-    table.drop((question < 0) | (forecaster.codes == len(forecaster.names) - 1), "no question or forecaster")
+def widen(parsed: Parsed, options: Options, margin: str | None) -> tuple[Parsed, Forecasts | None]:
+    """Make a source of each forecaster, or where they are many, one of the crowd.
+
+    Also give the forecasts themselves, if the sources do not tell all. Their events are rows of the table.
+    """
+    table, entrants = parsed.table, parsed.entrants or _entrants(parsed, options)
+    prices, others = _divide(parsed.prices, options)
+    table.drop((entrants.question < 0) | (entrants.who < 0), "no question or forecaster")
     table.drop(np.isnan(prices.cost.sum(axis=1)), "no price")
-
-    rows, leader = np.arange(len(table)), codes.leaders(question, table)
-    earlier = codes.leaders(codes.combined([question, forecaster.codes]), table)
-    if (row := table.first(earlier != rows)) is not None:
-        raise InputError(
-            f"{table.where(row)} repeats the forecaster and the {listed(on)} of {table.where(earlier[row])}. "
-            "Remove one, or add the column that tells them apart, such as the date, to --on.",
-            option="on",
-        )
+    leader = codes.leaders(entrants.question, table)
     if (row := table.first(parsed.winner != parsed.winner[leader])) is not None:
         raise InputError(
-            f"{table.where(row)} has the {listed(on)} of {table.where(leader[row])}, but another result. "
+            f"{table.where(row)} has the {entrants.on} of {table.where(leader[row])}, but another result. "
             "Correct it, or add the column that tells them apart to --on.",
             option="on",
         )
-    sources = []
-    for code in np.unique(forecaster.codes[table.kept]):
-        own, cost = table.kept & (forecaster.codes == code), np.full_like(prices.cost, np.nan)
-        cost[leader[own]] = prices.cost[own]
-        sources.append(replace(prices, name=forecaster.names[code], cost=cost))
-    table.kept[leader != rows] = False  # merged, not left out
-    return replace(parsed, prices=tuple(sources))
+    if not table.kept.any():
+        return parsed, None
+    quoted, rows = gathered(parsed, entrants, leader, prices.cost)
+    if not len(rows):
+        return parsed, None
+    benchmarks = [name for name in quoted.names if name in entrants.benchmarks]
+    people = [name for name in quoted.names if name not in entrants.benchmarks]
+    chosen = known(names(options, "source", quoted.names.__contains__), quoted.names, "source")
+    is_crowd = (
+        len(people) > entrants.most_sources or len(people) * len(quoted.questions) > limits.SOURCE_CELLS
+    )
+    if parsed.event is not None:
+        check_source_count(len(people), "forecaster")
+    pooled = parsed.event is None and (is_crowd or (bool(chosen) and len(people) > 1))
+    if pooled:
+        models = [name for name in names(options, "model") if name in people]
+        chosen += [name for name in people if name.casefold() == "market"] + models
+    own = dict.fromkeys([*(chosen if pooled or chosen else people), *benchmarks])
+    sources = [_source(quoted.answers, name, prices) for name in own]
+    sources += [each for other in others if (each := _per_question(other, quoted, rows))]
+    benchmarks += [each.name for each in sources[len(own) :]]
+
+    forecasts = None
+    is_more = pooled or benchmarks or quoted.start is not None or len(quoted.first) < len(rows)
+    if parsed.event is None and people and is_more:
+        forecasts = _fair(replace(quoted, benchmarks=tuple(benchmarks)), parsed, rows, prices, margin)
+        if pooled:
+            sources.insert(0, _crowd(forecasts, prices))
+    if parsed.time is not None and quoted.start is not None:
+        time = parsed.time.copy()
+        time[quoted.event[quoted.questions.starts]] = quoted.questions.reduce(np.fmin, time[rows])
+        parsed = replace(parsed, time=time)
+    table.kept[:] = False  # merged, not left out
+    table.kept[quoted.event] = True
+    return replace(parsed, prices=tuple(sources)), forecasts and replace(forecasts, pooled=pooled)
+
+
+def with_forecasts(markets: Markets, rows: Ints, forecasts: Forecasts | None) -> Markets:
+    """`rows` are the events' rows in the table, in order."""
+    if forecasts is None:
+        return markets
+    event = np.minimum(np.searchsorted(rows, forecasts.event), len(rows) - 1)
+    kept = rows[event] == forecasts.event
+    forecasts = replace(forecasts, event=event)
+    return replace(markets, forecasts=forecasts if kept.all() else forecasts.take(np.flatnonzero(kept)))
+
+
+def _entrants(parsed: Parsed, options: Options) -> Entrants:
+    table = parsed.table
+    column = table.column(one_name(options, "forecaster", table.has) or "", "forecaster")
+    for option in ("on", "by", "cluster", "event"):
+        if name_key(column.name) in map(name_key, names(options, option, table.has)):
+            raise InputError(f"--{option} cannot name the column of --forecaster.", option=option)
+    on = names(options, "on", table.has)
+    if not on:
+        raise InputError("--forecaster needs --on.", option="on")
+    return Entrants(*column.categories(), codes.combined(key(table, name) for name in on), listed(on))
+
+
+def _divide(prices: Sequence[Prices], options: Options) -> tuple[Prices, list[Prices]]:
+    """The forecasts, and any other columns of prices, such as a market's."""
+    own = [each for each in prices if each.name in names(options, "model")] or [
+        each for each in prices if each.name.casefold() != "market"
+    ]
+    forecasts = prices[0] if len(prices) == 1 or not own else own[0]
+    if len(own) > 1:
+        raise InputError(
+            "With --forecaster, give one --prob or --odds. Name a market's price beside it: --prob market=COL.",
+            option="forecaster",
+        )
+    return forecasts, [each for each in prices if each is not forecasts]
+
+
+def _source(answers: Forecasts, name: str, prices: Prices) -> Prices:
+    own = answers.who == answers.names.index(name)
+    return _on_rows(replace(prices, name=name), answers.event[own], answers.p[own])
+
+
+def _per_question(prices: Prices, quoted: Forecasts, rows: Ints) -> Prices | None:
+    """The mean of the prices that a question's rows give; None if no row gives one."""
+    cost, questions = prices.cost[rows], quoted.questions
+    given = ~np.isnan(cost.sum(axis=1))
+    if not given.any():
+        return None
+    counts = np.add.reduceat(given.astype(np.float64), questions.starts)
+    totals = np.add.reduceat(np.where(given[:, None], cost, 0), questions.starts)
+    mean = totals / np.where(counts > 0, counts, np.nan)[:, None]
+    return _on_rows(replace(prices, role="market", stage=0), quoted.event[questions.starts], mean)
+
+
+def _crowd(forecasts: Forecasts, prices: Prices) -> Prices:
+    answers = forecasts.answers
+    median = pooling.median(answers.p, answers.questions)[:, : prices.cost.shape[1]]
+    crowd = replace(prices, name=forecasts.crowd_name, option="prob", role="model", stage=0)
+    return _on_rows(crowd, answers.event[answers.questions.starts], median)
+
+
+def _on_rows(prices: Prices, rows: Ints, values: Floats) -> Prices:
+    cost = np.full_like(prices.cost, np.nan)
+    cost[rows] = values
+    return replace(prices, cost=cost)
+
+
+def _fair(quoted: Forecasts, parsed: Parsed, rows: Ints, prices: Prices, margin: str | None) -> Forecasts:
+    """The forecasters' own forecasts as probabilities, without those that cannot be made so."""
+    each_row = Shape(Fields.fixed(len(rows), len(parsed.labels)), parsed.winner[rows], rows)
+    source, faults = fair.fair_source(parsed, each_row, prices, margin)
+    forecasts = replace(quoted, p=source.p.reshape(len(rows), -1))
+    kept = ~np.array([name in quoted.benchmarks for name in quoted.names])[quoted.who]
+    for reason, faulty in faults.items():
+        lost = np.zeros(len(parsed.table), dtype=bool)
+        lost[rows[faulty]] = True
+        parsed.table.drop(lost, reason)
+        kept &= ~faulty
+    return forecasts if kept.all() else forecasts.take(np.flatnonzero(kept))
 
 
 def note_pooled(table: Table, options: Options) -> None:

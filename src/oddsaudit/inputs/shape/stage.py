@@ -29,15 +29,19 @@ class Shaped:
 
 def shape(parsed: Parsed, roles: Roles) -> Shaped:
     parsed, options = replace(parsed, table=parsed.table.fork()), roles.options
+    margin, forecasts = choice(options.get("margin"), METHODS, "margin"), None
+    if "forecaster" in options or parsed.entrants:
+        parsed, forecasts = long.widen(parsed, options, margin)
     parsed = _as_contracts(parsed) if roles.market else _with_sources(parsed, roles)
     progress.step("Checking the prices")
-    margin = choice(options.get("margin"), METHODS, "margin")
     markets, rows = build(parsed, margin)
-    if margin not in (None, DEFAULT_MARGIN) and not any(source.margin for source in markets.sources):
+    if margin not in (None, DEFAULT_MARGIN) and not (
+        forecasts or any(source.margin for source in markets.sources)
+    ):
         raise InputError(
             "--margin does not apply: these prices carry no margin. Leave it out.", option="margin"
         )
-    return Shaped(markets, rows, parsed.table)
+    return Shaped(long.with_forecasts(markets, rows, forecasts), rows, parsed.table)
 
 
 def _as_contracts(parsed: Parsed) -> Parsed:
@@ -50,9 +54,7 @@ def _as_contracts(parsed: Parsed) -> Parsed:
 
 
 def _with_sources(parsed: Parsed, roles: Roles) -> Parsed:
-    if "forecaster" in roles.options:
-        parsed = long.widen(parsed, roles.options)
-    elif roles.layout is None:
+    if "forecaster" not in roles.options and roles.layout is None:
         long.note_pooled(parsed.table, roles.options)
     parsed = with_models(parsed, roles.options)
     _drop_repeated_matches(parsed, roles.keys.teams)

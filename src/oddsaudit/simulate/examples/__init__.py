@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from oddsaudit.simulate.examples import bets, football, markets
+from oddsaudit.simulate.examples import bets, football, forecasters, markets
 from oddsaudit.simulate.examples.example import Example
 
 KINDS: dict[str, Callable[[], Example]] = {
     "contracts": markets.contracts,
     "football": football.football,
     "history": markets.history,
+    "forecasters": forecasters.forecasters,
     "bets": bets.bets,
 }

@@ -1,0 +1,1 @@
+"""A tournament of forecasters: the leaderboard, who beat a baseline, and the crowd."""

@@ -1,0 +1,87 @@
+"""`Contest`: any `Markets` as the scored answers of its forecasters."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from oddsaudit.errors import InputError
+from oddsaudit.forecasts import Forecasts
+from oddsaudit.markets import Markets, Source
+from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.fields import Fields, pick
+from oddsaudit.stats.inference import Sample
+from oddsaudit.stats.ranking import pooling
+from oddsaudit.stats.ranking.design import Design
+from oddsaudit.stats.scoring.scores import observed_scores
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.intervals import Mean
+from oddsaudit.stats.uncertainty.paired import Paired
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    markets: Markets
+    answers: Forecasts
+    forecasts: int
+    """How many there were, counting each update."""
+    scores: Floats
+    """The Brier score of each answer."""
+    fair_scores: Floats
+    """The same, without the advantage of answering late."""
+
+    @classmethod
+    def of(cls, markets: Markets) -> Contest:
+        if any(source.horizon is not None for source in markets.sources):
+            raise InputError("These are one market's prices at several horizons. Compare them with audit.")
+        if markets.importance is not None:
+            raise InputError("In a ranking every question counts alike. Leave out --weight.", option="weight")
+        forecasts = markets.forecasts or _from_sources(markets)
+        if len(forecasts.names) < 2:
+            raise InputError(
+                f"A ranking needs two or more forecasters, and there is only {forecasts.names[0]}. Name the "
+                "column of forecasters with --forecaster and that of questions with --on, or give a --prob "
+                "for each forecaster.",
+                option="forecaster",
+            )
+        scores = observed_scores(forecasts.p, markets.winner[forecasts.event], "brier")
+        updates = forecasts.updates
+        return cls(
+            markets, forecasts.answers, len(scores), updates.mean(scores), updates.against_peers(scores)
+        )
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(self.answers.who, self.answers.questions)
+
+    @cached_property
+    def events(self) -> Ints:
+        """Those that somebody answered."""
+        return self.answers.event[self.answers.questions.starts]
+
+    @cached_property
+    def median(self) -> Floats:
+        return pooling.median(self.answers.p, self.answers.questions)
+
+    def compare(self, events: Ints, p: Floats, other: Floats, gaps: Floats) -> Mean:
+        """The mean of `gaps`, which are the scores of the rows of `p` less those of `other`."""
+        clusters = Clusters.of(len(events), pick(self.markets.cluster, events))
+        sample = Sample(Fields.fixed(*p.shape), p.ravel(), self.markets.winner[events], clusters)
+        return Paired(sample, other.ravel()).mean(gaps, "brier")
+
+
+def as_rows(markets: Markets, source: Source) -> Floats:
+    """A row for each event, as in `Forecasts.p`. Its first cell is NaN where the source has no price."""
+    fields = markets.fields
+    rows = np.zeros((len(fields), int(fields.sizes.max())))
+    rows[np.arange(rows.shape[1]) < fields.sizes[:, None]] = source.p
+    return rows
+
+
+def _from_sources(markets: Markets) -> Forecasts:
+    event, who = np.nonzero(np.column_stack([markets.covered(source) for source in markets.sources]))
+    p = np.empty((len(who), int(markets.fields.sizes.max())))
+    for code, source in enumerate(markets.sources):
+        own = who == code
+        p[own] = as_rows(markets, source)[event[own]]
+    return Forecasts(tuple(source.name for source in markets.sources), who, event, p)

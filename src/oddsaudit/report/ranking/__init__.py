@@ -1,0 +1,1 @@
+"""A leaderboard as plain answers, terminal text and a page."""
