@@ -6,7 +6,7 @@ many findings there are, so nothing that is added can raise the rate of false ve
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
@@ -16,14 +16,15 @@ from oddsaudit.stats.uncertainty.multiplicity import bonferroni, holm
 LEVEL = 0.05
 MIN_CLUSTERS = 20
 
-VerdictTest = Literal["slope", "bias", "bands", "groups", "information", "revisions"]
+VerdictTest = Literal["slope", "bias", "bands", "wave", "groups", "information", "revisions"]
 SHARES: dict[VerdictTest, float] = {
-    "slope": 0.022,
-    "bias": 0.006,
-    "bands": 0.004,
+    "slope": 0.025,
+    "bias": 0.005,
+    "bands": 0.002,
+    "wave": 0.002,
     "groups": 0.003,
-    "information": 0.007,
-    "revisions": 0.008,
+    "information": 0.006,
+    "revisions": 0.007,
 }
 
 
@@ -45,6 +46,35 @@ Kind = Literal[
     "movement",
     "drift",
 ]
+MISCALIBRATIONS: tuple[Kind, ...] = ("slope", "bias", "bands", "wave", "groups")
+
+Doubt = Literal["margin", "spread", "crash", "days", "early closes"]
+
+
+@dataclass(frozen=True)
+class Tested:
+    """A p-value at face value, and what each doubt raises it to. See `samples/doubts.py`."""
+
+    plain: float
+    raised: Mapping[Doubt, float] = field(default_factory=dict)
+
+    @property
+    def pvalue(self) -> float:
+        return max([self.plain, *self.raised.values()])
+
+    @property
+    def trusting(self) -> float:
+        """With rows that closed early taken as they stand."""
+        return max([self.plain, *(p for doubt, p in self.raised.items() if doubt != "early closes")])
+
+    def doubt(self, level: float) -> Doubt | None:
+        """The first that clears a gap which is significant at face value."""
+        return next((doubt for doubt, p in self.raised.items() if self.plain <= level < p), None)
+
+    def behind(self, plain: float, doubt: Doubt, raised: float = 0.0) -> Tested:
+        """As the doubts on another test of the same gap. This one's own p-value counts under `doubt`."""
+        first = max(self.plain, self.raised.get(doubt, 0.0), raised)
+        return Tested(plain, {doubt: first} | {**self.raised, doubt: first})
 
 
 class _GroupRow(Protocol):
@@ -93,6 +123,8 @@ class Finding(Record):
     raw_pvalue: float = internal()
     among: int = internal(1)
     """The finding is the most extreme of this many tests, which `raw_pvalue` does not allow for."""
+    tested: Tested | None = internal(None)
+    """How `raw_pvalue` came about, where doubts may have raised it."""
     about: InGroup | None = internal(None)
     claim: str = internal("")
     denial: str = internal("")
@@ -100,6 +132,11 @@ class Finding(Record):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pvalue", bonferroni(self.raw_pvalue, self.among))
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """What explains a gap that would be significant alone, at face value."""
+        return self.tested.doubt(LEVEL / self.among) if self.tested else None
 
     @property
     def group(self) -> InGroup:
@@ -126,6 +163,16 @@ def adjust(findings: Iterable[Finding]) -> Rows[Finding]:
         pvalue = bonferroni(finding.pvalue, LEVEL / level[test]) if test else next(others)
         adjusted.append(replace(finding, adjusted_pvalue=pvalue, significant=pvalue <= LEVEL))
     return Rows(sorted(adjusted, key=_rank))
+
+
+def hangs_on_early_closes(findings: Sequence[Finding]) -> bool:
+    """Whether some finding would set the verdict if the rows that closed early could be trusted."""
+    level = levels(findings)
+    return any(
+        bonferroni(each.tested.trusting, each.among) <= level[each.verdict_test]
+        for each in findings
+        if each.verdict_test and each.tested and "early closes" in each.tested.raised
+    )
 
 
 def sets_verdict(finding: Finding) -> bool:

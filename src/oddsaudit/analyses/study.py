@@ -10,7 +10,8 @@ import numpy as np
 
 from oddsaudit.analyses.accuracy.bands import BandTable
 from oddsaudit.analyses.accuracy.bias import bias_findings, one_margin_finding
-from oddsaudit.analyses.accuracy.longshots import band_findings, tail_table
+from oddsaudit.analyses.accuracy.longshots import profit_findings, tail_table
+from oddsaudit.analyses.accuracy.shapes import band_findings, wave_findings
 from oddsaudit.analyses.accuracy.summary import SourceResult, describe
 from oddsaudit.analyses.findings import Finding, adjust, borne_out, sets_verdict
 from oddsaudit.analyses.groups.gaps import Groups, by_group
@@ -108,7 +109,8 @@ def _views(markets: Markets) -> list[View]:
 
 def _single_source(view: View, settings: Settings) -> tuple[BandTable, list[Finding]]:
     table = tail_table(view, settings)
-    return table, one_margin_finding([*bias_findings(view.tested), *band_findings(view, table)])
+    gaps = [*bias_findings(view.tested), *band_findings(view, table), *wave_findings(view.tested)]
+    return table, [*one_margin_finding(gaps), *profit_findings(view, table)]
 
 
 def _size(markets: Markets) -> int:

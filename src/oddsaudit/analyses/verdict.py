@@ -6,7 +6,7 @@ from typing import Literal
 
 from oddsaudit.analyses.accuracy.power import Power
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, hangs_on_early_closes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.records import Record, internal
 
@@ -15,11 +15,11 @@ from oddsaudit.records import Record, internal
 class Obstacle:
     """Why the data allow no verdict."""
 
-    kind: Literal["no market", "unsound", "nothing to test", "too few"]
+    kind: Literal["no market", "unsound", "nothing to test", "too few", "few days", "early closes"]
     reasons: tuple[str, ...] = ()
     """The `no_verdict` of the unsound samples."""
     count: int = 0
-    """The independent events, where they are too few."""
+    """The independent events, or the days, where they are too few; or the rows that closed early."""
     clustered: bool = False
 
 
@@ -40,6 +40,8 @@ class Verdict(Record):
     """That of the most sensitive source that could have set the verdict."""
     at_limit: int = internal(0)
     """The most events in any such source whose prices were tested only as bounds."""
+    suspects: int = internal(0)
+    """The most rows of any such source that closed early, and were taken at their worst."""
 
 
 def verdict(
@@ -49,6 +51,8 @@ def verdict(
     counting = [finding for finding in findings if finding.verdict_test]
     if not counting:
         return Verdict(inefficient=None, pvalue=None, obstacle=_obstacle(views))
+    if not counting[0].significant and (obstacle := _undecided(views, counting)):
+        return Verdict(inefficient=None, pvalue=None, obstacle=obstacle)
     judged = [sources[finding.source] for finding in counting if finding.verdict_test == "bands"]
     powers = filter(None, (source.power for source in judged))
     return Verdict(
@@ -56,12 +60,24 @@ def verdict(
         pvalue=counting[0].adjusted_pvalue,
         power=min(powers, key=lambda power: power.detectable_slope, default=None),
         at_limit=max((source.at_limit for source in judged), default=0),
+        suspects=max(view.markets.suspects for view in views),
     )
 
 
 def profits(findings: Sequence[Finding]) -> list[Finding]:
     """The findings on whether a band paid, from sound samples."""
     return [finding for finding in findings if finding.kind == "profit" and finding.caveat is None]
+
+
+def _undecided(views: Sequence[View], counting: Sequence[Finding]) -> Obstacle | None:
+    """Why finding nothing does not mean that nothing was found."""
+    names = {finding.source for finding in counting}
+    judged = [view.markets for view in views if view.source.name in names]
+    if judged and all(markets.shared_luck.few_days for markets in judged):
+        return Obstacle("few days", count=max(markets.shared_luck.days for markets in judged))
+    if hangs_on_early_closes(counting):
+        return Obstacle("early closes", count=max(markets.suspects for markets in judged))
+    return None
 
 
 def _obstacle(views: Sequence[View]) -> Obstacle:

@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from oddsaudit.analyses.accuracy.miscalibration import MarginSpread, Miscalibration, OutcomeGap, Tilt
-from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS, Finding, InGroup, VerdictTest
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, InGroup, Tested, VerdictTest
+from oddsaudit.analyses.samples.doubts import Question, bounce_of, bounces, tested
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import YES_NO
 from oddsaudit.stats.arrays import Floats
 
-_LONGSHOT = 0.25
+_BOUNDED = (
+    1.0  # the most that one upset counts for, in log odds, where some rows must be taken at their worst
+)
 _CANDIDATES = 3  # groups whose exact p-value is worth finding, by their rough one
 _CONTENDS = 2.0  # standard deviations, for any but the strongest of them
 
@@ -21,9 +24,8 @@ def bias_findings(view: View | None) -> Iterator[Finding]:
         return
     labels = tested_labels(view)
     for label in [None, *labels]:
-        if pvalues := _test(view, _values(view, label)):
-            kind: VerdictTest = "slope" if label is None else "bias"
-            yield from robust_findings(view, kind, _effect(view, label), *pvalues)
+        if test := tested(view, question(view, label)):
+            yield from gap_findings(view, "slope" if label is None else "bias", _effect(view, label), test)
     if view.markets.groups:
         yield from _group_findings(view, [None])
         yield from _group_findings(view, labels)
@@ -34,31 +36,49 @@ def _values(view: View, label: str | None) -> Floats:
     return view.sample.log_p if label is None else indicator(view, label)
 
 
+def question(view: View, label: str | None) -> Question:
+    values, fields = _values(view, label), view.markets.fields
+    if label is not None:
+        return Question(values)
+    p = np.where(view.source.p > 0, view.source.p, 1.0)
+    bounce, bounded = bounce_of(p, np.log) if bounces(view) else None, None
+    if view.markets.suspect is not None:
+        top = fields.spread(np.log(fields.reduce(np.maximum, view.sample.possible)))
+        bounded = np.maximum(values, top - _BOUNDED)
+    return Question(values, bounce, bounded=bounded)
+
+
 def _effect(view: View, label: str | None) -> Miscalibration:
     return _tilt(view) if label is None else _outcome_gap(view, label)
 
 
-def _test(view: View, values: Floats) -> tuple[float, float] | None:
-    """The p-values under the chosen margin method and under the kindest. None if nothing could vary."""
-    sample, balanced = view.sample, view.balanced(values)
-    test = sample.test(balanced)
-    if not test.null_sd:
-        return None
-    if balanced is not values and test.excess * sample.excess(values, sample.possible) <= 0:
-        return 1.0, 1.0  # the finding would state a gap that points the other way
-    return test.pvalue, view.robust_pvalue(balanced, test)
-
-
-def robust_findings(
-    view: View, kind: VerdictTest, gap: Miscalibration, plain: float, robust: float, among: int = 1
+def gap_findings(
+    view: View,
+    kind: VerdictTest,
+    gap: Miscalibration,
+    test: Tested,
+    among: int = 1,
+    about: InGroup | None = None,
 ) -> list[Finding]:
     """The finding that counts, and, where only the chosen margin method shows a gap, one that says so."""
+    sizes = {"points": 100 * gap.size, "money": gap.money}
     counting = view.finding(
-        kind, kind, effect=gap, raw_pvalue=robust, among=among, points=100 * gap.size, money=gap.money
+        kind, kind, effect=gap, raw_pvalue=test.pvalue, tested=test, among=among, about=about, **sizes
     )
+    if counting.doubt != "margin" or about:
+        return [counting]
     spread = MarginSpread(gap, view.source.margin)
-    by_margin = replace(counting, kind="margin_spread", verdict_test=None, effect=spread, raw_pvalue=plain)
-    return [counting, by_margin] if by_margin.pvalue < LEVEL < counting.pvalue else [counting]
+    return [
+        counting,
+        replace(
+            counting,
+            kind="margin_spread",
+            verdict_test=None,
+            effect=spread,
+            raw_pvalue=test.plain,
+            tested=None,
+        ),
+    ]
 
 
 def one_margin_finding(findings: list[Finding]) -> list[Finding]:
@@ -92,20 +112,23 @@ def indicator(view: View, label: str) -> Floats:
 def _tilt(view: View) -> Tilt:
     sample = view.sample
     chances, tilt = sample.fitted(sample.log_p)
-    outsiders = (sample.centred(sample.log_p) < 0) & (sample.possible > 0)
-    cheap = outsiders & (sample.possible < _LONGSHOT)
-    chosen = sample.counted(cheap if cheap.any() else outsiders)
-    fitted = float(chances @ chosen)
+    chosen = sample.counted((sample.centred(sample.log_p) < 0) & (sample.possible > 0))
     count, priced, cost = float(chosen.sum()), float(sample.p @ chosen), float(view.source.quoted @ chosen)
-    below = _LONGSHOT if cheap.any() else None
-    return Tilt(tilt > 0, below, priced / count, fitted / count, fitted / cost - 1 if cost else None)
+    fitted = float(chances @ chosen)
+    return Tilt(
+        sample.clusters.size, 1 + tilt, priced / count, fitted / count, fitted / cost - 1 if cost else None
+    )
 
 
 def _outcome_gap(view: View, label: str) -> OutcomeGap:
-    values = view.sample.counted(indicator(view, label))
+    marks = indicator(view, label)
+    values, events = (
+        view.sample.counted(marks),
+        round(view.sample.clusters.sum(view.markets.fields.sum(marks))),
+    )
     n, wins = float(values.sum()), float(values[view.sample.winners].sum())
     priced, cost = float(view.source.p @ values), float(view.source.quoted @ values)
-    return OutcomeGap(label, priced / n, wins / n, wins / cost - 1 if cost else None)
+    return OutcomeGap(label, events, priced / n, wins / n, wins / cost - 1 if cost else None)
 
 
 def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Finding]:
@@ -131,18 +154,9 @@ def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Findin
         results = []
         for at, code in np.argwhere(eligible)[np.argsort(-strength, kind="stable")[:tried]].tolist():
             part = view.take(np.flatnonzero(grouping.codes == code))
-            if part.testable and (pvalues := _test(part, _values(part, labels[at]))):
-                results.append((pvalues[1], grouping.names[code], labels[at], part))
+            if part.testable and (test := tested(part, question(part, labels[at]))):
+                results.append((test, grouping.names[code], labels[at], part))
         if results:
-            pvalue, name, label, part = min(results, key=lambda result: result[0])
-            gap = _effect(part, label)
-            yield view.finding(
-                "groups",
-                "groups",
-                about=InGroup(column, name, of=int(np.count_nonzero(eligible.any(axis=0)))),
-                effect=gap,
-                raw_pvalue=pvalue,
-                among=len(strength),
-                points=100 * gap.size,
-                money=gap.money,
-            )
+            test, name, label, part = min(results, key=lambda result: (result[0].pvalue, result[0].plain))
+            about = InGroup(column, name, of=int(np.count_nonzero(eligible.any(axis=0))))
+            yield from gap_findings(view, "groups", _effect(part, label), test, len(strength), about)

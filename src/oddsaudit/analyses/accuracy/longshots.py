@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsaudit.analyses.accuracy.bands import Band, BandTable
-from oddsaudit.analyses.accuracy.bias import robust_findings
-from oddsaudit.analyses.accuracy.miscalibration import BandGap
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
@@ -105,18 +103,10 @@ def _kinds(view: View) -> Iterator[tuple[str, View]]:
             yield name, view.take(np.flatnonzero(chosen))
 
 
-def band_findings(view: View, table: BandTable) -> list[Finding]:
-    """The band furthest from its price, and the one most likely to have paid."""
-    if not view.testable:
+def profit_findings(view: View, table: BandTable) -> list[Finding]:
+    """The band most likely to have paid."""
+    if not view.testable or view.source.role != "market":
         return []
-    bands, filled = table.rows(), np.flatnonzero(table.claims.count).tolist()
-    worst = min(filled, key=lambda band: table.pvalues(band)[::-1])
-    gap = BandGap(bands[worst], len(filled))
-    findings = robust_findings(view, "bands", gap, *table.pvalues(worst), among=len(filled))
-    return findings + (_profit_findings(view, table) if view.source.role == "market" else [])
-
-
-def _profit_findings(view: View, table: BandTable) -> list[Finding]:
     sides = (table.net or table.gross)[: 1 + table.offers.one_sided]
     bets = [
         (side, band) for side in sides for band in np.flatnonzero(side.claims.count >= _MIN_BETS).tolist()

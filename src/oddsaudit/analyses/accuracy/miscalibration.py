@@ -11,14 +11,17 @@ from oddsaudit.analyses.accuracy.bands import Band
 
 @dataclass(frozen=True)
 class Tilt:
-    """What the slope, fitted with no intercept, means for the longshots on both sides of each contract."""
+    """The slope, fitted with no intercept, and what it means for the less likely outcomes of every tested event."""
 
-    overpriced: bool
-    below: float | None
-    """The price under which an outcome counts as a longshot. None where none does, and all outsiders count."""
+    events: int
+    slope: float
     priced: float
     fitted: float
     money: float | None
+
+    @property
+    def overpriced(self) -> bool:
+        return self.slope > 1
 
     @property
     def size(self) -> float:
@@ -28,6 +31,7 @@ class Tilt:
 @dataclass(frozen=True)
 class OutcomeGap:
     label: str
+    events: int
     priced: float
     won: float
     money: float | None
@@ -52,7 +56,20 @@ class BandGap:
         return None if math.isnan(self.band.return_.value) else self.band.return_.value
 
 
-type Miscalibration = Tilt | OutcomeGap | BandGap
+@dataclass(frozen=True)
+class Wave:
+    """Outcomes that won too often in some ranges of prices, and too seldom in between."""
+
+    cheap_ranges: list[tuple[float, float]]
+    cheap: int
+    dear: int
+    """The numbers of outcomes inside and outside those ranges."""
+    size: float
+    dear_size: float
+    money: None = None
+
+
+type Miscalibration = Tilt | OutcomeGap | BandGap | Wave
 
 
 @dataclass(frozen=True)

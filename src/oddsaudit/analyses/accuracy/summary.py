@@ -11,7 +11,7 @@ from oddsaudit.analyses.accuracy.longshots import Longshots, longshots
 from oddsaudit.analyses.accuracy.margins import Margins, margins
 from oddsaudit.analyses.accuracy.power import Power, power
 from oddsaudit.analyses.accuracy.scores import Benchmark, Luck, Score, benchmarks, luck
-from oddsaudit.analyses.findings import SHARES, Finding, levels
+from oddsaudit.analyses.findings import MISCALIBRATIONS, SHARES, Finding, levels
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
@@ -19,7 +19,6 @@ from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.calibration.bins import band_edges, band_index
 from oddsaudit.stats.uncertainty.intervals import share_interval
 
-_MISCALIBRATED = {"slope", "bias", "bands", "groups"}
 _EXTREMES = np.array([0, 0.1, 0.9, 1])
 
 
@@ -73,7 +72,7 @@ def describe(
         margins=margins(offers),
         power=power(view.tested, levels(findings).get("slope", SHARES["slope"])),
     )
-    stands = any(f.significant and f.source == source.name and f.kind in _MISCALIBRATED for f in findings)
+    stands = any(f.significant and f.source == source.name and f.kind in MISCALIBRATIONS for f in findings)
     return _with_readings(result) if stands else result
 
 

@@ -64,7 +64,7 @@ def _panel(study: Study, source: SourceResult) -> Panel:
 
 
 def _answer(study: Study, source: SourceResult) -> list[Sentence]:
-    tests = found(study, "slope", "bias", "bands", "groups", source=source.name)
+    tests = found(study, "slope", "bias", "bands", "wave", "groups", source=source.name)
     terms = terms_of(source)
     if not tests:
         return [f"These {terms.prices} could not be tested, so the charts only describe them."]

@@ -11,7 +11,7 @@ from oddsaudit.report.outline import TONES, Opening, Statement
 from oddsaudit.report.sections.common import caveats, ranked, statement
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, listed
 
-_NAME_NO_SOURCE = {"slope", "bias", "bands", "groups", "margin_spread", "profit"}
+_NAME_NO_SOURCE = {"slope", "bias", "bands", "wave", "groups", "margin_spread", "profit"}
 
 
 def opening(study: Study) -> Opening:

@@ -4,12 +4,19 @@ import math
 from dataclasses import replace
 
 from oddsaudit.analyses.accuracy.bands import Band
-from oddsaudit.analyses.accuracy.miscalibration import BandGap, MarginSpread, Miscalibration, OutcomeGap, Tilt
+from oddsaudit.analyses.accuracy.miscalibration import (
+    BandGap,
+    MarginSpread,
+    Miscalibration,
+    OutcomeGap,
+    Tilt,
+    Wave,
+)
 from oddsaudit.analyses.accuracy.power import Need, Power, ten_percent_wins
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.markets import YES_NO
-from oddsaudit.report.words.numbers import capital, counted, percent, points, price_range, roughly
+from oddsaudit.report.words.numbers import capital, counted, listed, percent, points, price_range, roughly
 from oddsaudit.report.words.said import Said
 from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.power import POWER
@@ -25,7 +32,7 @@ def in_group(finding: Finding, terms: Terms) -> Said:
     group, said = finding.group, miscalibration(finding, terms)
     return Said(
         f"{said.claim} in {group.column} {group.name}",
-        f"in {group.name}, the most extreme of {group.of:,} groups by {group.column}, {said.detail}",
+        f"in {group.name}, the most extreme of {group.of:,} groups by {group.column}, and {said.detail}",
     )
 
 
@@ -34,7 +41,7 @@ def margin_spread(finding: Finding) -> Said:
     return Said(
         "A gap that the spread of the margin can explain",
         f"{_gap(spread.gap, PRICES).detail} The {spread.method} method shows this; another way to "
-        "remove the margin shows less or none.",
+        "spread the margin shows less or none.",
     )
 
 
@@ -47,16 +54,18 @@ def _gap(gap: Miscalibration, terms: Terms) -> Said:
             return _outcome(gap, earned, terms)
         case BandGap():
             return _band(gap, earned, terms)
+        case Wave():
+            return _wave(gap, terms)
 
 
 def _tilt(tilt: Tilt, earned: str, terms: Terms) -> Said:
-    name = f"outcomes under {tilt.below:.0%}" if tilt.below else "the less likely outcomes"
-    worth = earned and f", a return of {earned} at the quoted prices"
+    worth = earned and f", which would return {earned} at the quoted prices"
     return Said(
         f"Longshots are {'over' if tilt.overpriced else 'under'}priced"
         if terms.market
         else f"The forecasts are {confidence(tilt)}",
-        f"{name} were {terms.priced} at {percent(tilt.priced)} on average; a fitted curve puts them at "
+        f"in {counted(tilt.events, 'event')} tested, the less likely outcomes were {terms.priced} at "
+        f"{percent(tilt.priced)} on average; a fitted curve (logit slope {tilt.slope:.2f}) puts them at "
         f"{percent(tilt.fitted)} ({points(tilt.size)}){worth}.",
     )
 
@@ -73,8 +82,8 @@ def _outcome(gap: OutcomeGap, earned: str, terms: Terms) -> Said:
         f"{name} is {'under' if low else 'over'}priced"
         if terms.market
         else f"The forecasts of {gap.label} are too {'low' if low else 'high'}",
-        f"{gap.label} was {terms.priced} at {percent(gap.priced)} on average and {terms.won} {percent(gap.won)} "
-        f"({points(gap.size)}){worth}.",
+        f"in {counted(gap.events, 'event')} tested, {gap.label} was {terms.priced} at {percent(gap.priced)} on "
+        f"average and {terms.won} {percent(gap.won)} ({points(gap.size)}){worth}.",
     )
 
 
@@ -85,6 +94,16 @@ def _band(gap: BandGap, earned: str, terms: Terms) -> Said:
         f"{capital(terms.prices)} of {prices} are too {'low' if gap.size > 0 else 'high'}",
         f"in {prices}, the most extreme of {counted(gap.of, 'band')}, {counted(band.n, 'outcome')} {terms.priced} "
         f"at {percent(band.mean_price)} {terms.won} {percent(band.frequency)} ({points(gap.size)}){worth}.",
+    )
+
+
+def _wave(wave: Wave, terms: Terms) -> Said:
+    ranges = [price_range(*each) for each in wave.cheap_ranges]
+    where = f" {terms.priced} at {listed(ranges, len(ranges))}" if ranges else ""
+    return Said(
+        f"{capital(terms.prices)} are too low in some ranges and too high in between",
+        f"in the strongest of the waves tried, the gap between result and {terms.price} was {points(wave.size)} "
+        f"for {counted(wave.cheap, 'outcome')}{where}, and {points(wave.dear_size)} for the other {wave.dear:,}.",
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from oddsaudit.analyses.findings import Finding, Kind
+from oddsaudit.analyses.findings import LEVEL, Doubt, Finding, Kind
 from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals
 from oddsaudit.report.words.said import Said
 from oddsaudit.report.words.terms import PRICES, Terms
@@ -13,6 +13,7 @@ _SAID_IN_TERMS: dict[Kind, Callable[[Finding, Terms], Said]] = {
     "slope": accuracy.miscalibration,
     "bias": accuracy.miscalibration,
     "bands": accuracy.miscalibration,
+    "wave": accuracy.miscalibration,
     "groups": accuracy.in_group,
     "calibration_gap": groups.calibration_gap,
 }
@@ -34,15 +35,27 @@ _SAID: dict[Kind, Callable[[Finding], Said]] = {
     "movement": history.excess_movement,
     "drift": history.drift,
 }
+_EXPLAINED: dict[Doubt, str] = {
+    "margin": "Within the margin",
+    "spread": "Within the spread",
+    "crash": "Too few clusters to rule out a rare crash",
+    "days": "May be luck that whole days shared",
+    "early closes": "May be due to the markets that closed early",
+}
+_AMONG_MANY = "Not clear once all the tests are allowed for"
 
 
 def worded_finding(finding: Finding, terms: Terms = PRICES) -> Finding:
     kind, of_pair = finding.kind, finding.other is not None
     said = _SAID[kind](finding) if kind in _SAID else _SAID_IN_TERMS[kind](finding, terms)
+    if finding.doubt:
+        said = said._replace(denial=_EXPLAINED[finding.doubt])
+    elif finding.pvalue <= LEVEL and not of_pair:
+        said = said._replace(denial=_AMONG_MANY)
     return replace(
         finding,
         claim=said.claim,
-        denial=said.denial(of_pair=of_pair),
+        denial=said.denied(of_pair=of_pair),
         detail=said.detail,
         text=said.text(significant=finding.significant, of_pair=of_pair),
     )

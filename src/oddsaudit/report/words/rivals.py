@@ -85,6 +85,10 @@ def _weighed(row: Encompassing) -> str:
         text += " Only a weight above 0 counts for a model."
     elif row.source_is_later:
         text += " A later price is expected to add to an earlier one."
+    elif row.in_any_order:
+        text += (
+            " It is not known which price came last, so the verdict takes the weakest case, which is this."
+        )
     elif row.may_be_hindsight:
         text += f" Any weight is an edge only if {row.source} was known no later than {row.base}."
     return text

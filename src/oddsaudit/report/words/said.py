@@ -8,10 +8,12 @@ class Said(NamedTuple):
     """What to assert if the finding is significant, with no full stop: "Longshots are overpriced"."""
     detail: str
     """What was measured. It follows a colon, so it starts in lower case."""
+    denial: str = ""
+    """What to say if it is not significant, where the detail holds other figures that may be."""
 
-    def denial(self, *, of_pair: bool) -> str:
+    def denied(self, *, of_pair: bool) -> str:
         """What stands in place of the claim if the finding is not significant."""
-        return f"No clear sign that {self.claim}" if of_pair else "Within noise"
+        return self.denial or (f"No clear sign that {self.claim}" if of_pair else "Within noise")
 
     def text(self, *, significant: bool, of_pair: bool) -> str:
-        return f"{self.claim if significant else self.denial(of_pair=of_pair)}: {self.detail}"
+        return f"{self.claim if significant else self.denied(of_pair=of_pair)}: {self.detail}"

@@ -4,19 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from oddsaudit.analyses.accuracy.power import Power
-from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle, Verdict, profits
 from oddsaudit.report.words.accuracy import confidence, could_miss, too_few
 from oddsaudit.report.words.numbers import counted, listed
 from oddsaudit.report.words.terms import FORECASTS, PRICES, Terms, terms_of
+from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
+
+_PAID_ALONE = (
+    "That does not set the verdict, which asks more of a single band: a gap beyond the spread, and one that stands "
+    "out among all of its tests. Take it as a lead to try on new data."
+)
 
 
 def worded_verdict(study: Study) -> Verdict:
     """The study's findings are already worded."""
     verdict, terms = study.verdict, terms_of(study)
     headline, reason = _on_prices(study) if terms.market else _on_forecasts(study)
-    money = _money(study.findings) if terms.market and not verdict.obstacle else None
+    money = _money(study) if terms.market and not verdict.obstacle else None
     return replace(verdict, headline=headline, reason=reason, text=f"{headline} {reason}", money=money)
 
 
@@ -25,7 +31,10 @@ def _on_prices(study: Study) -> tuple[str, str]:
     if verdict.obstacle:
         return _undecided(verdict.obstacle, PRICES)
     if verdict.inefficient:
-        return "These prices are inefficient.", _evidence(study, study.findings[0])
+        held = f" That holds whatever the {counted(verdict.suspects, 'market')} that closed early did to the sample."
+        return "These prices are inefficient.", _evidence(study, study.findings[0]) + held * bool(
+            verdict.suspects
+        )
     return "No inefficiency found.", _not_proof(verdict.power, verdict.at_limit, PRICES)
 
 
@@ -82,20 +91,32 @@ def _undecided(obstacle: Obstacle, terms: Terms) -> tuple[str, str]:
     if obstacle.kind == "too few":
         held = counted(obstacle.count, "independent cluster" if obstacle.clustered else "event")
         return "Too few to tell.", f"The data hold only {held}, and a verdict needs {MIN_CLUSTERS}."
+    if obstacle.kind == "few days":
+        return "Too few days to tell.", (
+            f"The events fall on {counted(obstacle.count, 'day')}, and a verdict needs {MIN_DAYS}: those of one "
+            "day can share a polling error, a market move or the weather. "
+            "If these cannot, add --independent-days."
+        )
+    if obstacle.kind == "early closes":
+        return "No verdict is possible.", (
+            f"These {terms.prices} look biased, but {counted(obstacle.count, 'market')} closed early, and "
+            "could account for that: when a market closes depends on its result."
+        )
     flat = f"The {terms.prices} leave nothing to test: in each event they are all equal, or 0 and 1."
     return "No verdict is possible.", " ".join(obstacle.reasons) or flat
 
 
-def _money(findings: Sequence[Finding]) -> str | None:
+def _money(study: Study) -> str | None:
+    findings = study.findings
     sound = profits(findings)
     if not sound:
         return None
     if sound[0].significant:
-        return f"{sound[0].text} ({sound[0].source})"
+        return f"{sound[0].text} ({sound[0].source})" + f" {_PAID_ALONE}" * (not study.verdict.inefficient)
     doubtful = any(finding.kind == "profit" and finding.caveat for finding in findings)
     where = f" in {listed(list(dict.fromkeys(finding.source for finding in sound)))}" * doubtful
     return f"No band of prices{where} paid more than luck explains, at the quoted prices and after any fees given."
 
 
 def miscalibrations(findings: Sequence[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.kind in ("slope", "bias", "bands", "groups")]
+    return [finding for finding in findings if finding.kind in MISCALIBRATIONS]

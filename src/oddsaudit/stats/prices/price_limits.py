@@ -13,9 +13,11 @@ from oddsaudit.stats.fields import Fields
 
 ROUNDED_ZERO = 0.005  # the most that a price shown as 0.00 can stand for
 _TICKS = (0.01, 0.001)
+_HIGHEST_FLOOR = 0.05
+_CELLS = 100_000  # from a price of 0 to one of 1
 _PILE = 5  # prices at a tick, before it is taken for a floor
 _BOUNCE = 2  # ticks by which the floor and a bounce off it can raise a quote
-_BOUNCE_REACH = 4.5  # ticks from the end within which a bouncing quote still meets the floor
+_BOUNCE_REACH = 3.5  # ticks above the floor within which a bouncing quote still meets the floor
 _ROUNDING = 1e-9
 
 
@@ -30,17 +32,43 @@ class Extremes:
 
 
 def price_floor(quoted: Floats, *, bouncing: bool) -> float:
-    """The tick at which traded prices pile up, or 0. A forecaster has no floor: their 1% is meant."""
+    """The price at which traded prices pile up, or 0. A forecaster has no floor: their 1% is meant.
+
+    >>> price_floor(np.repeat([0.02, 0.03, 0.04, 0.5], [90, 30, 20, 50]), bouncing=False)
+    0.02
+    """
     steps = (1, _BOUNCE) if bouncing else (1,)
-    low = quoted[quoted < _TICKS[0] * steps[-1] + _ROUNDING]
-    return next((tick for tick in _TICKS for step in steps if _piles_up(low, tick * step)), 0.0)
+    low = quoted[quoted < _HIGHEST_FLOOR + _TICKS[0] + _ROUNDING]
+    tick = next((tick for tick in _TICKS for step in steps if _piles_up(low, tick * step)), 0.0)
+    other = _other_floor(low)
+    return other if other > tick * steps[-1] + _ROUNDING else tick
+
+
+def _other_floor(low: Floats) -> float:
+    """The highest round price, or whole odds, that is commoner than the prices on either side of it."""
+    cell = np.rint(low * _CELLS).astype(np.intp)
+    counts = np.bincount(cell, minlength=_CELLS // 10)
+    upto, at = counts.cumsum(), np.flatnonzero(counts[: round(_HIGHEST_FLOOR * _CELLS) + 1] >= _PILE)
+    at = at[at > 0]
+    below, above = (
+        upto[at - 1] - upto[(at - 1) // 2],
+        upto[np.minimum(at * 3 // 2, at + _CELLS // 100)] - upto[at],
+    )
+    # A price well above the usual ticks, with no other near it, is just a common price.
+    piled = (counts[at] > np.maximum(below, above)) & ((above > 0) | (at <= 0.02 * _CELLS))
+    for pile in at[piled][::-1]:
+        price = float(low[cell == pile].max())
+        if any(abs(number - round(number)) < 1e-6 for number in (price * 1000, 1 / price)):
+            return round(price, 12)
+    return 0.0
 
 
 def extremes(p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncing: bool) -> Extremes | None:
     """None if no price is at an end."""
     if not floor and quoted.all():
         return None
-    zero, marked = quoted == 0, quoted <= floor * (_BOUNCE_REACH if bouncing else 1) + _ROUNDING * bool(floor)
+    reach = floor + bouncing * _BOUNCE_REACH * min(floor, _TICKS[0])
+    zero, marked = quoted == 0, quoted <= reach + _ROUNDING * bool(floor)
     down = np.where(marked, np.minimum(p, _BOUNCE * floor if bouncing else p), 0.0)
     up = np.where(zero, ROUNDED_ZERO, 0.0)
     # What those outcomes may lose, the others of their event may gain, in proportion.

@@ -34,9 +34,10 @@ class PowerCurve:
         return 1 + float(np.exp(np.interp(-math.log(events), -np.log(self.events), np.log(self.slopes - 1))))
 
 
-def power_curve(sample: Sample, tested: Floats, *, level: float) -> PowerCurve | None:
+def power_curve(sample: Sample, tested: Floats, *, level: float, least_z: float = 0.0) -> PowerCurve | None:
     """For the test of the flat values `tested`: the centred log prices, perhaps weighted by cluster.
 
+    `least_z` is the excess, in standard deviations, that it takes to rule out shared luck.
     None where every outcome of each event has the same price, so that no slope exists.
     """
     gaps = sample.centred(sample.log_p)
@@ -73,14 +74,16 @@ def power_curve(sample: Sample, tested: Floats, *, level: float) -> PowerCurve |
     ranges = fields.reduce(np.maximum, gaps) - fields.reduce(np.minimum, gaps)
     jump, variance = np.average(ranges, weights=variances[events]), variances[events].mean()
     needed *= (1 + jump / 2 / ((z_level + z_power) * np.sqrt(needed * variance))) ** 2
-    return PowerCurve(1 + _TILTS[first:], needed * _cluster_cost(sample, tested, z_level, z_power))
+    independent, shift = _cluster_cost(sample, tested, z_level, z_power)
+    cost = independent * (max(shift, least_z + z_power) / (z_level + z_power)) ** 2
+    return PowerCurve(1 + _TILTS[first:], needed * cost)
 
 
-def _cluster_cost(sample: Sample, tested: Floats, z_level: float, z_power: float) -> float:
-    """How many times more events the test needs than it would if they were independent and equal."""
+def _cluster_cost(sample: Sample, tested: Floats, z_level: float, z_power: float) -> tuple[float, float]:
+    """How many times more events it takes than if they were independent and equal, and the mean z that it needs."""
     clusters = sample.clusters
     if clusters.codes is None and clusters.weight is None:
-        return 1.0
+        return 1.0, z_level + z_power
     gaps, tested = sample.centred(sample.log_p), sample.weighed(tested)
     weighted = sample.possible * tested
     drifts, variances = sample.fields.sum(weighted * gaps), sample.fields.sum(weighted * tested)
@@ -93,4 +96,4 @@ def _cluster_cost(sample: Sample, tested: Floats, z_level: float, z_power: float
     shared = 0.0 if clusters.codes is None else clusters.squared_totals(drifts / drift)
     room = max(1 - z_level**2 * shared, 1e-3)
     shift = (z_power + math.sqrt(z_power**2 + room * (z_level**2 - z_power**2))) / room
-    return effect * weighting * (shift / (z_level + z_power)) ** 2
+    return effect * weighting, shift
