@@ -5,7 +5,7 @@ import pytest
 
 import oddsaudit as oa
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.benchmarks import benchmark_scores
+from oddsaudit.stats.scoring.benchmarks import benchmark_scores, guess_sd
 from oddsaudit.stats.scoring.scores import SCORES, event_scores
 
 
@@ -41,3 +41,18 @@ def test_guessing_football_results():
     found = benchmark_scores(Fields.fixed(100, 3), winner, "rps", labelled=True)
     # A flat Dirichlet guess has an expected RPS of 1/3 on a home or away win, and 1/6 on a draw.
     assert (found["base_rate"], found["random_guess"]) == pytest.approx((0.22455, 0.73 / 3 + 0.27 / 6))
+
+
+@pytest.mark.parametrize(
+    ("score", "width"), [("brier", 2), ("brier", 5), ("rps", 3), ("rps", 6), ("log_loss", 4)]
+)
+def test_the_spread_of_random_guesses_is_that_of_simulated_ones(score, width):
+    rng = np.random.default_rng(0)
+    winner, weight = rng.integers(width, size=8), rng.exponential(size=8)
+    weight /= weight.mean()
+    each = getattr(oa, score)(
+        rng.dirichlet(np.ones(width), 8 * 40_000), np.tile(winner, 40_000), per_event=True
+    )
+    simulated = (each.reshape(-1, 8) @ weight / 8).std()
+    exact = guess_sd(Fields.fixed(8, width), winner, score, size=8, squared_mass=weight**2)
+    assert exact == pytest.approx(simulated, rel=0.015)

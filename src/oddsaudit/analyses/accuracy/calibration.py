@@ -14,8 +14,8 @@ from oddsaudit.stats.calibration.curve import ReliabilityCurve, reliability_curv
 from oddsaudit.stats.calibration.logistic import fit_logit
 from oddsaudit.stats.scoring.corp import Decomposition, decompose_fields
 from oddsaudit.stats.scoring.murphy import Murphy, murphy_fields
+from oddsaudit.stats.scoring.thresholds import MurphyDiagram, RocCurve, threshold_curves
 
-_DECOMPOSABLE = ("brier", "rps"), ("brier", "rps", "log_loss")  # with more outcomes than two, and with two
 _DECILES = np.arange(11) / 10
 
 
@@ -47,6 +47,9 @@ class Calibration(Record):
     curve: ReliabilityCurve
     design_effect: float
     """The factor by which clusters widen the variance behind the curve's band and the null ranges."""
+    murphy_diagram: MurphyDiagram
+    roc: RocCurve
+    """Like `curve`, these two pool the outcomes of the band table."""
 
 
 def calibration(
@@ -59,7 +62,9 @@ def calibration(
     slope, intercepts = _logistic(view)
     spiegelhalter = sample.test(view.possible_scores("brier"))
     effect, coupling = _dependence(offers)
-    decomposable = [name for name in view.score_names if name in _DECOMPOSABLE[markets.fields.width == 2]]
+    decomposable = [name for name in view.score_names if name in ("brier", "rps")]
+    decomposable += ["log_loss", "misclassification"] * (markets.fields.width == 2)
+    murphy_diagram, roc = threshold_curves(offers.p, offers.won, offers.rows.mass)
     return Calibration(
         bias={label: _bias(view, indicator(view, label)) for label in tested_labels(view)},
         slope=slope,
@@ -79,6 +84,8 @@ def calibration(
             rng=rng,
         ),
         design_effect=effect,
+        murphy_diagram=murphy_diagram,
+        roc=roc,
     )
 
 

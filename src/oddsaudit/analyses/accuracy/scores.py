@@ -1,15 +1,17 @@
 """How accurate are the prices, and was that luck?"""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.inference import Moments
-from oddsaudit.stats.scoring.benchmarks import benchmark_scores
+from oddsaudit.stats.scoring.benchmarks import benchmark_scores, guess_sd
 from oddsaudit.stats.scoring.scores import mean_event_score
 from oddsaudit.stats.uncertainty.replay import replay
 from oddsaudit.stats.uncertainty.tails import two_sided
@@ -53,6 +55,10 @@ class Benchmark(Record):
     skill: float
     skill_low: float
     skill_high: float
+    sd: float | None = None
+    """For random guesses: the standard deviation of their mean score on these results."""
+    distance: float | None = None
+    """How many of those the real score lies below their mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,19 +74,23 @@ class Luck(Record):
 
 
 def benchmarks(view: View, scores: dict[str, Score]) -> Rows[Benchmark]:
-    markets = view.markets
-    return Rows(
-        Benchmark(name, kind, value, 1 - score.value / value, 1 - score.high / value, 1 - score.low / value)
-        for name, score in scores.items()
-        for kind, value in benchmark_scores(
-            markets.fields,
-            markets.winner,
-            name,
-            labelled=markets.kind != "runners",
-            mass=markets.clusters.mass,
-        ).items()
-        if value > 0
-    )
+    return Rows(row for name, score in scores.items() for row in _benchmarks(view.markets, name, score))
+
+
+def _benchmarks(markets: Markets, name: str, score: Score) -> Iterator[Benchmark]:
+    results, rows = (markets.fields, markets.winner, name), markets.clusters
+    for kind, value in benchmark_scores(*results, labelled=markets.kind != "runners", mass=rows.mass).items():
+        if not value > 0:
+            continue
+        row = Benchmark(
+            name, kind, value, 1 - score.value / value, 1 - score.high / value, 1 - score.low / value
+        )
+        if kind == "random_guess" and name != "spherical":
+            sd = guess_sd(
+                *results, size=rows.size, squared_mass=None if rows.mass is None else rows.weigh(rows.mass)
+            )
+            row = replace(row, sd=sd, distance=(value - score.value) / sd)
+        yield row
 
 
 def luck(

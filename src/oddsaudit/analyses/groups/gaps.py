@@ -25,6 +25,7 @@ from oddsaudit.analyses.groups.contrasts import (
     splits,
     strongest,
 )
+from oddsaudit.analyses.groups.price_mix import PriceCounts
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
@@ -42,6 +43,12 @@ class GroupScores(Record):
     main_score: str
     excess: Estimate
     """The main score less its expectation."""
+    above_70: float
+    below_20: float
+    """The shares of its fair prices, for the outcomes that the band table shows."""
+    mean_odds: float | None
+    """Decimal, as quoted. None for a forecast."""
+    margin: float | None
 
 
 @dataclass(frozen=True)
@@ -80,8 +87,9 @@ def by_group(markets: Markets, views: Sequence[View]) -> tuple[Groups, list[Find
     candidates: dict[str, list[Finding]] = defaultdict(list)
     for done, view in enumerate(views if markets.groups else ()):
         progress.step("Comparing groups", done, len(views))
+        counts = PriceCounts.of(view)
         for column, names, split in splits(view.markets.groups, view.sample.clusters):
-            for code, record in _scores(view, split):
+            for code, record in _scores(view, split, counts):
                 scores[column][names[code]][view.source.name] = record
             gaps += (found := _gaps(view, column, names, split, len(views)))
             candidates[column] += _finding(view, found)
@@ -89,13 +97,14 @@ def by_group(markets: Markets, views: Sequence[View]) -> tuple[Groups, list[Find
     return Groups(scores, Rows(gaps)), [f for column in candidates.values() for f in strongest(column)]
 
 
-def _scores(view: View, split: Split) -> Iterator[tuple[int, GroupScores]]:
+def _scores(view: View, split: Split, counts: PriceCounts) -> Iterator[tuple[int, GroupScores]]:
     tables = {name: _score_table(view.moments(name), view.worst(name), split) for name in view.score_names}
     main = view.moments(view.main_score)
     excess = split.means(main.observed - main.expected, main).estimates()
+    mixes = counts.by(split)
     for code in np.flatnonzero(split.n).tolist():
         scores = {name: table[code] for name, table in tables.items()}
-        yield code, GroupScores(int(split.rows[code]), scores, view.main_score, excess[code])
+        yield code, GroupScores(int(split.rows[code]), scores, view.main_score, excess[code], *mixes[code])
 
 
 def _score_table(moments: Moments, worst: float, split: Split) -> list[Score]:

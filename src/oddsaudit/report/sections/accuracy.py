@@ -7,12 +7,12 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.records import Estimate
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
-from oddsaudit.report.formats import GAP, SCORE, SHARE
+from oddsaudit.report.formats import GAP, RATIO, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source, estimate
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.vega_layers import X_TICKS, category, data, layer, number
-from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, listed
 from oddsaudit.report.words.terms import terms_of
 
 _BENCHMARKS = {
@@ -46,6 +46,8 @@ def _answer(source: SourceResult) -> list[str]:
     rivals = [rival for rival in source.benchmarks if rival.score == name]
     if rival := min(rivals, key=lambda rival: rival.value, default=None):
         text += f" That is against {SCORE(rival.value)} for {_BENCHMARKS[rival.benchmark]}."
+    if guess := next((rival for rival in rivals if rival.distance and rival.distance > 0), None):
+        text += f" Random guesses give {SCORE(guess.value)}, which is {guess.distance:,.1f} standard deviations worse."
     extremes = (
         f"{SHARE(source.extreme_share)} of the {terms.prices} were under 10% or from 90%. Those lower a score "
         "at equal skill, so scores on different events say little about who knew more."
@@ -95,8 +97,11 @@ def _decomposition(source: SourceResult) -> Table:
         {**corp.get(name, {}), "kind": capital(SCORE_NAMES[name]), "score": estimate(s)}
         for name, s in source.scores.items()
     ]
+    rows += [{**corp[name], "kind": capital(name)} for name in corp.keys() - source.scores.keys()]
     columns = [_KIND, Column("score", "Mean", SCORE), *parts]
-    return Table(name="scores", title="Scores and their parts (CORP)", columns=columns, rows=rows)
+    kinds = listed([SCORE_NAMES.get(name, name) for name in dict.fromkeys([*source.scores, *corp])], 5)
+    note = f"Lower is better for each of the {kinds}."
+    return Table(name="scores", title="Scores and their parts (CORP)", columns=columns, rows=rows, note=note)
 
 
 def _benchmarks(source: SourceResult) -> Table:
@@ -108,12 +113,14 @@ def _benchmarks(source: SourceResult) -> Table:
             Column("benchmark", "Against"),
             Column("value", "Their score", SCORE),
             Column("skill", "Skill", SHARE),
+            Column("distance", "Better by, standard deviations", RATIO),
         ],
         rows=[
             {
                 "kind": capital(SCORE_NAMES[rival.score]),
                 "benchmark": _BENCHMARKS[rival.benchmark],
                 "value": rival.value,
+                "distance": rival.distance,
                 "skill": Estimate(rival.skill, rival.skill_low, rival.skill_high),
             }
             for rival in source.benchmarks

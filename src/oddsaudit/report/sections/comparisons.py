@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from oddsaudit.analyses.rivals.comparisons import Comparison
 from oddsaudit.analyses.study import Study
 from oddsaudit.records import Estimate
+from oddsaudit.report import theme
+from oddsaudit.report.chart import Chart
 from oddsaudit.report.formats import GAP, PVALUE, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
@@ -18,6 +20,7 @@ from oddsaudit.report.sections.common import (
     unless_too_few,
 )
 from oddsaudit.report.table import Column, Row, Table
+from oddsaudit.report.triptych import murphy_diagram, roc_curve
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 from oddsaudit.report.words.terms import terms_of
 
@@ -72,8 +75,22 @@ def _panel(study: Study) -> Panel:
         "Luck can explain the difference",
         "The sources share too few independent events to test.",
     )
-    panel = Panel(answer, [chart], [table], {"Every score": [every]}, caveats(study.sources.values()))
+    panel = Panel(
+        answer, [chart, *_curves(study)], [table], {"Every score": [every]}, caveats(study.sources.values())
+    )
     return unless_too_few(panel, max(study.sources.values(), key=lambda source: source.clusters))
+
+
+def _curves(study: Study) -> list[Chart]:
+    """The best few sources in one chart. Only those that cover every event can share one."""
+    whole = [source for source in study.sources.values() if source.n == study.events]
+    best = sorted(whole, key=lambda source: source.scores["brier"].value)[: len(theme.SERIES)]
+    if len(best) < 2:
+        return []
+    return [
+        murphy_diagram({source.name: source.calibration.murphy_diagram for source in best}),
+        roc_curve({source.name: source.calibration.roc for source in best}),
+    ]
 
 
 def _rows(comparisons: Iterable[Comparison]) -> list[Row]:

@@ -8,7 +8,7 @@ from oddsaudit.analyses.groups.contrasts import most_extreme
 from oddsaudit.analyses.groups.gaps import Gap, GroupScores
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.exhibit import Exhibit
-from oddsaudit.report.formats import GAP, PVALUE, SCORE
+from oddsaudit.report.formats import GAP, PVALUE, RATIO, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question, Sentence
 from oddsaudit.report.plots import MOST_LABELS, intervals
 from oddsaudit.report.sections.common import (
@@ -85,6 +85,7 @@ def _panel(study: Study, column: str, source: str) -> Panel:
         charts=[raw, adjusted],
         tables=[table],
         folded={
+            f"The mix of {terms.prices} in each group": [_mix(rows, terms)],
             "Each gap, split into sharpness and miscalibration": _gaps(ordered, terms),
         },
         caveats=caveats([study.sources[source]]),
@@ -95,11 +96,10 @@ def _panel(study: Study, column: str, source: str) -> Panel:
 def _rows(groups: Mapping[str, GroupScores]) -> list[Row]:
     rows: list[Row] = [
         {
+            **vars(group),
             "group": name,
-            "n": group.n,
             "score": estimate(score),
             "expected": score.expected,
-            "excess": group.excess,
         }
         for name, group in groups.items()
         for score in [group.scores[group.main_score]]
@@ -144,6 +144,13 @@ def _tested(study: Study, column: str, source: str, gaps: Sequence[Gap]) -> list
     return told(
         tests, "No difference in calibration stands out from luck, once the number of tests is allowed for."
     )
+
+
+def _mix(rows: Sequence[Row], terms: Terms) -> Table:
+    columns = [GROUP, EVENTS, Column("above_70", "Above 70%", SHARE), Column("below_20", "Below 20%", SHARE)]
+    columns += [Column("mean_odds", "Mean odds", RATIO), Column("margin", "Margin", SHARE)]
+    note = f"A group with more {terms.prices} near the ends scores better at equal skill."
+    return Table(name="price-mix", title=f"The mix of {terms.prices}", columns=columns, rows=rows, note=note)
 
 
 def _gaps(gaps: Sequence[Gap], terms: Terms) -> list[Exhibit]:

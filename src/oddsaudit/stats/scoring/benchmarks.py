@@ -23,11 +23,7 @@ def benchmark_scores(
     >>> {name: round(value, 4) for name, value in scores.items()}
     {'uniform': 0.25, 'base_rate': 0.1875, 'random_guess': 0.3333}
     """
-    # One event of each size stands for all of them, and each of its outcomes for a share of the sample.
-    kinds = Fields(np.flatnonzero(np.bincount(fields.sizes)))
-    start_of_size = np.zeros(kinds.sizes[-1] + 1, dtype=np.intp)
-    start_of_size[kinds.sizes] = kinds.starts
-    wins = np.bincount(start_of_size[fields.sizes] + winner, mass, kinds.sizes.sum())
+    kinds, wins = _kinds(fields, winner, mass)
     share = wins / wins.sum()
 
     def mean(scores: Floats) -> float:
@@ -40,6 +36,54 @@ def benchmark_scores(
         "base_rate": mean(possible_scores(share, kinds, score)) if has_base_rate else math.nan,
         "random_guess": mean(_guess(uniform, kinds, score)),
     }
+
+
+def guess_sd(
+    fields: Fields, winner: Ints, score: str, *, size: int, squared_mass: Floats | None = None
+) -> float:
+    """The standard deviation of a random guesser's mean score on these results. NaN for the spherical score.
+
+    `squared_mass` is each row's squared weight times its repeats, among `size` events.
+
+    >>> round(guess_sd(Fields.fixed(1, 2), np.array([0]), "brier", size=1) ** 2, 4)  # 1/5 - 1/9
+    0.0889
+    """
+    kinds, wins = _kinds(fields, winner, squared_mass)
+    won = np.flatnonzero(wins)
+    event = kinds.event[won]
+    cases = zip(kinds.sizes[event].tolist(), (won - kinds.starts[event]).tolist(), strict=True)
+    by_threshold = score == "brier" and kinds.width == 2
+    variances = [_guess_variance("rps" if by_threshold else score, *case) for case in cases]
+    return math.sqrt(wins[won] @ variances) / size
+
+
+def _kinds(fields: Fields, winner: Ints, mass: Floats | None) -> tuple[Fields, Floats]:
+    """One event of each size stands for all of them, with how often each of its outcomes won."""
+    kinds = Fields(np.flatnonzero(np.bincount(fields.sizes)))
+    start_of_size = np.zeros(kinds.sizes[-1] + 1, dtype=np.intp)
+    start_of_size[kinds.sizes] = kinds.starts
+    return kinds, np.bincount(start_of_size[fields.sizes] + winner, mass, kinds.sizes.sum()) * 1.0
+
+
+def _guess_variance(score: str, width: int, winner: int) -> float:
+    """A quadratic score is x'Mx, with x independent exponentials over their sum, which has exact moments."""
+    if score == "spherical":
+        return math.nan
+    if score == "log_loss":
+        return sum(1 / step**2 for step in range(1, width))
+    # For each loser: M's diagonal, its row's sum and its row's sum of squares. The winner's row is 0.
+    if score == "brier":
+        diagonal, sums, squares = (np.full(width - 1, float(each)) for each in (2, width, width + 2))
+    else:  # two outcomes on one side of the winner share the thresholds up to the nearer of them
+        sides = winner, width - 1 - winner
+        steps = np.concatenate([np.arange(1.0, side + 1) for side in sides])
+        beyond = np.repeat(sides, sides) - steps
+        diagonal, sums = steps / (width - 1), steps * ((steps + 1) / 2 + beyond) / (width - 1)
+        squares = steps * ((steps + 1) * (2 * steps + 1) / 6 + steps * beyond) / (width - 1) ** 2
+    mean = diagonal.sum() + sums.sum()
+    variance = 6 * diagonal @ diagonal + 2 * squares.sum() + 4 * sums @ sums + 8 * sums @ diagonal
+    second, fourth = width * (width + 1), width * (width + 1) * (width + 2) * (width + 3)
+    return float((variance + mean**2) / fourth - (mean / second) ** 2)
 
 
 def _guess(uniform: Floats, kinds: Fields, score: str) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,12 +30,17 @@ class Decomposition(Record):
 
 
 def decompose(
-    p: ArrayLike, y: ArrayLike, score: Score = "brier", *, sample_weight: ArrayLike | None = None
+    p: ArrayLike,
+    y: ArrayLike,
+    score: Score | Literal["misclassification"] = "brier",
+    *,
+    sample_weight: ArrayLike | None = None,
 ) -> Decomposition:
     """Split a mean score by isotonic regression (Dimitriadis, Gneiting and Jordan 2021).
 
     Shapes and `sample_weight` are as for `brier`. With more than two outcomes, "brier" sums the parts of each
-    column, and "rps" averages those of each threshold; "log_loss" and "spherical" are for two outcomes only.
+    column, and "rps" averages those of each threshold; "log_loss", "spherical" and "misclassification" (the
+    share of events on which the likelier side lost) are for two outcomes only.
 
     >>> print(decompose([0.2, 0.4, 0.6, 0.8], [0, 1, 0, 1]))
     score           0.2
@@ -42,7 +48,7 @@ def decompose(
     discrimination  0.125
     uncertainty     0.25
     """
-    arguments.choice(score, SCORES, "score")
+    arguments.choice(score, (*SCORES, "misclassification"), "score")
     forecast, outcome, mass = arguments.weighted_forecasts(p, y, sample_weight)
     if forecast.ndim == 2:
         return decompose_fields(*arguments.as_events(forecast, outcome), [score], labelled=True, mass=mass)[

@@ -159,6 +159,9 @@ def observed_scores(p: Floats, y: Ints | Bools, score: str) -> Floats:
     """The scores of checked (n,) or (n, K) forecasts, without the work of scoring what did not happen."""
     if score == "log_loss":
         return _surprise(_given(p, y))
+    if score == "misclassification":  # of two outcomes. Even chances are half wrong
+        wrong: Floats = (1 - np.sign(_given(p, y) - 0.5)) / 2
+        return wrong
     if _by_threshold(p, score):
         errors = _threshold_errors(p, y)
         scores: Floats = reduce(np.add, map(np.square, errors)) / len(errors)
