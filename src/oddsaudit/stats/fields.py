@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
+_BLOCK = 1 << 16
 _NARROW = 4  # up to this width, adding columns beats numpy's own reductions
 
 
@@ -30,7 +31,7 @@ class Fields:
 
     @classmethod
     def fixed(cls, events: int, width: int) -> Fields:
-        return cls(np.full(events, width, dtype=np.intp))
+        return cls(np.broadcast_to(np.intp(width), events))
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -38,13 +39,31 @@ class Fields:
     @cached_property
     def width(self) -> int | None:
         """The size of every event, or None where sizes vary."""
-        sizes = self.sizes
+        sizes = self.sizes[:1] if self.sizes.strides == (0,) else self.sizes
         return int(sizes[0]) if len(sizes) and sizes.min() == sizes.max() else None
 
     @cached_property
     def starts(self) -> Ints:
         """The flat position of each event's first outcome."""
+        if self.width:
+            return np.arange(0, self.outcomes, self.width)
         return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def outcomes(self) -> int:
+        """The length of a flat array."""
+        return len(self) * self.width if self.width else int(self.sizes.sum())
+
+    def firsts(self, flat: NDArray[Any]) -> NDArray[Any]:
+        """The value of each event's first outcome."""
+        return flat[:: self.width] if self.width else flat[self.starts]
+
+    def blocks(self) -> Iterator[tuple[Fields, slice]]:
+        """Runs of events, with their flat places, so that work on millions of them needs little memory."""
+        first = 0
+        for start in range(0, len(self), _BLOCK):
+            block = Fields(self.sizes[start : start + _BLOCK])
+            yield block, slice(first, first := first + block.outcomes)
 
     @cached_property
     def event(self) -> Ints:
@@ -69,12 +88,18 @@ class Fields:
 
     def won(self, winner: Ints) -> Bools:
         """Mark each event's winning outcome."""
-        marks = np.zeros(self.sizes.sum(), dtype=bool)
+        marks = np.zeros(self.outcomes, dtype=bool)
         marks[self.starts + winner] = True
         return marks
 
     def take(self, events: Ints) -> tuple[Fields, Ints]:
         """The chosen events, and the flat positions of their outcomes."""
+        if self.width:
+            outcomes = np.empty((len(events), self.width), np.intp)
+            outcomes[:, 0] = events * self.width
+            for column in range(1, self.width):
+                np.add(outcomes[:, 0], column, out=outcomes[:, column])
+            return Fields.fixed(len(events), self.width), outcomes.ravel()
         chosen = Fields(self.sizes[events])
         offsets = chosen.spread(self.starts[events] - chosen.starts)
         return chosen, offsets + np.arange(len(offsets))

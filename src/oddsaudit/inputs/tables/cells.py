@@ -25,7 +25,7 @@ class Cells:
     """Row `i` holds `values[codes[i]]`. Values are text, or the numbers or times of a typed file."""
 
     values: NDArray[Any]
-    codes: Ints
+    codes: NDArray[np.int32 | np.intp]
 
     @property
     def is_text(self) -> bool:
@@ -113,7 +113,7 @@ class Collector:
     def finish(self) -> Cells:
         self._unpack()
         self._flush()
-        codes, first = np.empty(sum(map(len, self._codes)), np.intp), 0
+        codes, first = np.empty(sum(map(len, self._codes)), np.int32), 0
         for piece in self._codes:
             codes[first : (first := first + len(piece))] = _as_array(piece)
         chunks = self._values or [np.empty(0, TEXT)]

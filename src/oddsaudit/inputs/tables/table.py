@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit import progress
 from oddsaudit.errors import InputError, Reading
@@ -41,7 +42,7 @@ class Table:
         self._lender: Table | None = None
         self._partner: Ints | None = None
         self._cells: dict[str, Cells] = {}
-        self._row_numbers: dict[int, Ints] = {}
+        self._row_numbers: dict[int, NDArray[np.int32]] = {}
 
     def __len__(self) -> int:
         return len(self.part_of)
@@ -66,7 +67,7 @@ class Table:
         sizes = [len(self._row_numbers[index]) for index in range(len(self.parts))]
         if not sum(sizes):
             raise InputError(f"{self.name} has column names, but no rows.")
-        return np.repeat(np.arange(len(sizes)), sizes)
+        return np.repeat(np.arange(len(sizes)), sizes) if sizes[1:] else np.broadcast_to(np.intp(0), sizes[0])
 
     @cached_property
     def kept(self) -> Bools:
@@ -151,11 +152,13 @@ class Table:
                 collectors[name].add_blanks(len(self._row_numbers[index]))
         self._cells |= {name: collector.finish() for name, collector in collectors.items()}
 
-    def _collect(self, index: int, found: dict[str, int], collectors: dict[str, Collector]) -> Ints:
-        part, numbers = self.parts[index], [np.empty(0, np.intp)]
+    def _collect(
+        self, index: int, found: dict[str, int], collectors: dict[str, Collector]
+    ) -> NDArray[np.int32]:
+        part, numbers = self.parts[index], [np.empty(0, np.int32)]
         for rows, columns in part.batches(list(found.values()) or [0]):
             progress.step("Reading", index, len(self.parts) if len(self.parts) > 1 else 0)
-            numbers.append(rows)
+            numbers.append(rows.astype(np.int32))
             for name, cells in zip(found, columns, strict=False):
                 try:
                     collectors[name].add(cells)

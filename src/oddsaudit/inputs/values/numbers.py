@@ -41,7 +41,7 @@ def probabilities(column: Column, unit: str | None = None) -> Floats:
     found = checked(column, found, "is not a probability. Correct it, or leave the cell empty.")
     hundredths = marked(column, "%¢cC\uff05")
     if choice(unit, UNITS, "unit") == "percent":
-        found = np.where(marked(column, "$€£") & ~hundredths, found, found / 100)
+        hundredths |= ~marked(column, "$€£")
     else:
         large = (found > 1) & (found <= 100) & ~hundredths
         if np.count_nonzero((found > 0) & (found < 1) & ~hundredths) > np.count_nonzero(large) / 3:
@@ -57,7 +57,7 @@ def probabilities(column: Column, unit: str | None = None) -> Floats:
             "For odds, use --odds in place of --prob.",
             "unit",
         )
-        found = np.where(hundredths, found / 100, found)
+    np.divide(found, 100, out=found, where=hundredths)
     column.refuse((found < 0) | (found > 1), "is not a probability. For odds, use --odds in place of --prob.")
     return found
 
@@ -70,14 +70,14 @@ def marked(cells: Cells, signs: str) -> Bools:
         for sign in filter("".join(batch).__contains__, signs):
             found[start : start + len(batch)] |= [sign in cell for cell in batch]
         start += len(batch)
-    return found[cells.codes]
+    return found[cells.codes] if found.any() else np.zeros(len(cells.codes), dtype=bool)
 
 
 def checked(column: Column, found: Floats, problem: str) -> Floats:
     """Refuse an unreadable cell, unless its row has been left out."""
     unreadable = np.isinf(found)
     column.refuse(unreadable, problem)
-    return np.where(unreadable, np.nan, found)
+    return np.where(unreadable, np.nan, found) if unreadable.any() else found
 
 
 def read_numbers(column: Column, suffixes: tuple[str, ...] = ()) -> Floats:
