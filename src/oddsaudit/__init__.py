@@ -8,6 +8,7 @@ __lazy_modules__ = [
     "oddsaudit.analyses.verdict",
     "oddsaudit.api",
     "oddsaudit.betting",
+    "oddsaudit.edges",
     "oddsaudit.errors",
     "oddsaudit.inputs.reader",
     "oddsaudit.markets",
@@ -31,6 +32,7 @@ from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.verdict import Verdict
 from oddsaudit.api import Audit, audit
 from oddsaudit.betting import BetsAudit, audit_bets
+from oddsaudit.edges import BacktestResult, SystemsResult, backtest, systems
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.reader import read
 from oddsaudit.markets import Markets
@@ -57,6 +59,7 @@ from oddsaudit.version import __version__ as __version__
 
 __all__ = [
     "Audit",
+    "BacktestResult",
     "BetsAudit",
     "ConsistencyBands",
     "Decomposition",
@@ -71,9 +74,11 @@ __all__ = [
     "Ranking",
     "Recalibration",
     "SourceResult",
+    "SystemsResult",
     "Verdict",
     "audit",
     "audit_bets",
+    "backtest",
     "brier",
     "consistency_bands",
     "decompose",
@@ -93,4 +98,5 @@ __all__ = [
     "simulate",
     "simulate_scores",
     "spherical",
+    "systems",
 ]

@@ -119,6 +119,13 @@ class Grouping:
 
     codes: Ints
     names: tuple[str, ...]
+    numbers: Floats | None = None
+    """Each event's value, where the column holds numbers."""
+    banded: bool = False
+    """The numbers are too many to be groups, so the names are ranges of them."""
+
+    def take(self, events: Ints) -> Grouping:
+        return replace(self, codes=self.codes[events], numbers=pick(self.numbers, events))
 
 
 @dataclass(frozen=True, eq=False)
@@ -237,6 +244,8 @@ class Markets:
     groups: Mapping[str, Grouping] = field(default_factory=dict)
     grouped_by: tuple[str, ...] = ()
     """The groupings that the user asked for, in their order."""
+    teams: tuple[Grouping, ...] = ()
+    """Who played, where a layout says so. Only lists of bets use them."""
     league: str | None = None
     """The grouping whose mix is held constant in trends."""
     period: str | None = None
@@ -381,7 +390,8 @@ class Markets:
             fields=fields,
             winner=self.winner[events],
             sources=tuple(source.take(events, outcomes) for source in self.sources),
-            groups={name: Grouping(group.codes[events], group.names) for name, group in self.groups.items()},
+            groups={name: group.take(events) for name, group in self.groups.items()},
+            teams=tuple(team.take(events) for team in self.teams),
             paths=None,
             snapshots=None,
             forecasts=None,

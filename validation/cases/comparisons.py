@@ -63,8 +63,9 @@ def useless_model(make: Maker, rng: np.random.Generator) -> dict[str, bool]:
     """Beside right prices, its true weight is 0, and so is the return at prices with no margin."""
     markets = make(rng)
     markets = replace(markets, sources=(replace(markets.sources[0], quoted=markets.sources[0].p),))
-    both = views(with_model(markets, rng=rng))
-    row, played = information(both)[0][0], backtests(both, Settings())[0][0].strategy
+    markets = with_model(markets, rng=rng)
+    both = views(markets)
+    row, played = information(both)[0][0], backtests(markets, both, Settings())[0][0].strategy
     found = {
         ADDS: row.pvalue <= 0.05,
         RETURN: covers(played.return_on_stakes, 0),
@@ -78,7 +79,10 @@ def useless_model(make: Maker, rng: np.random.Generator) -> dict[str, bool]:
 def true_model(n: int, rng: np.random.Generator) -> dict[str, bool]:
     """The model is the truth: its weight is 1, and the gain of any blend on the later half is known."""
     markets = market_and_models(n, insight=0.4, noise=0, rng=rng)
-    row, played = information(views(markets))[0][0], backtests(views(markets), Settings())[0][0].strategy
+    row, played = (
+        information(views(markets))[0][0],
+        backtests(markets, views(markets), Settings())[0][0].strategy,
+    )
     price, truth = (source.p for source in markets.sources)
     weight = row.blend.weight
     blend = steepened(price ** (1 - weight) * truth**weight, markets.fields, 1.0)

@@ -20,6 +20,7 @@ from oddsaudit.analyses.money.backtest import Backtest, backtests
 from oddsaudit.analyses.movement.horizons import Horizons, horizons
 from oddsaudit.analyses.movement.learning import Learning, learning
 from oddsaudit.analyses.movement.revisions import Revisions, revisions
+from oddsaudit.analyses.rivals.bookmakers import Standing, league_table
 from oddsaudit.analyses.rivals.comparisons import Comparison, compare
 from oddsaudit.analyses.rivals.information import Encompassing, information
 from oddsaudit.analyses.samples.condensed import condensed
@@ -48,6 +49,7 @@ class Study(Record):
     comparisons: Rows[Comparison]
     information: Rows[Encompassing]
     backtests: Rows[Backtest]
+    league_table: Rows[Standing]
     groups: Groups
     learning: Rows[Learning]
     trends: Rows[Trend]
@@ -85,7 +87,7 @@ class Evidence:
             *(partial(_single_source, view, settings) for view in self.condensed),
             partial(compare, views),
             partial(information, views),
-            partial(backtests, views, settings),
+            partial(backtests, markets, views, settings),
             partial(by_group, markets, views),
             partial(learning, markets, views),
             partial(trends, markets, views),
@@ -135,6 +137,7 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
         comparisons=evidence.comparisons,
         information=evidence.information,
         backtests=evidence.backtests,
+        league_table=league_table(markets, evidence.comparisons, settings.fee),
         groups=evidence.groups,
         learning=evidence.learning,
         trends=evidence.trends,

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from oddsaudit import __version__
-from oddsaudit.cli import audit, bets, console, demo, fetch, odds, rank, web
+from oddsaudit.cli import audit, bets, console, demo, edges, fetch, odds, rank, web
 from oddsaudit.errors import InputError, ServiceError
 lazy from oddsaudit.report.command import amended
 
@@ -21,6 +21,8 @@ app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, no_args
 
 app.command()(demo.demo)
 app.command()(audit.audit)
+app.command()(edges.backtest)
+app.command()(edges.systems)
 app.command()(bets.bets)
 app.command()(rank.rank)
 app.command(context_settings=odds.SETTINGS)(odds.odds)

@@ -16,7 +16,7 @@ lazy from oddsaudit.inputs.reader import read
 lazy from oddsaudit.markets import Markets, Provenance
 
 _FORMATS = {"table": ("csv", "md", "tex"), "chart": ("svg", "png", "pdf")}
-_DOCUMENTS = ("json", "html")
+_DOCUMENTS = ("json", "html", "bets")
 
 
 class JsonOutput(TypedDict, total=False):
@@ -74,6 +74,7 @@ def deliver_study(
 class Outputs:
     json: files.PathLike | None = None
     html: files.PathLike | None = None
+    bets: files.PathLike | None = None
     tables: files.PathLike | None = None
     table_format: str | None = None
     charts: files.PathLike | None = None
@@ -89,13 +90,15 @@ class Outputs:
     def check(self, inputs: Iterable[files.PathLike]) -> None:
         """Refuse, before the work, what could not be written after it."""
         inputs = list(inputs)
-        for name in _DOCUMENTS:  # `--html *.csv` would otherwise write the report over the first file
+        if bets := self._path("bets"):
+            _check_bets(bets, inputs)
+        for name in ("json", "html"):  # `--html *.csv` would otherwise write the report over the first file
             if (path := self._path(name)) and path.suffix.lower() in files.TABLE_SUFFIXES:
                 raise InputError(
                     f"--{name} names the file to write, and {path} looks like data. "
                     f"Give a name that ends in .{name}."
                 )
-        if "-" in map(str, (self.html, self.tables, self.charts)):
+        if "-" in map(str, (self.html, self.bets, self.tables, self.charts)):
             raise InputError("Only --json can be printed. Give the other outputs a name.")
         for kind, allowed in _FORMATS.items():
             form, folder = getattr(self, f"{kind}_format"), self._path(f"{kind}s")
@@ -147,6 +150,20 @@ class Outputs:
     def _path(self, name: str) -> Path | None:
         given = getattr(self, name)
         return None if given is None or str(given) == "-" else Path(given).expanduser()
+
+
+def _check_bets(path: Path, inputs: Sequence[files.PathLike]) -> None:
+    """It is a table like the inputs, so a slip such as `--bets *.csv` could replace one."""
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"--bets writes CSV, so end {path} in .csv.")
+    if any(path.resolve().parent.is_relative_to(Path(folder).resolve()) for folder in inputs):
+        raise InputError(f"{path} is in an input folder, where it would be read as data next time.")
+    if path.is_file():
+        with path.open("rb") as file:
+            if b'"event","pick","bookmaker"' not in file.read(60):
+                raise InputError(
+                    f"{path} exists, and is not a list of bets that was saved here. Choose another name."
+                )
 
 
 def _check_distinct(paths: Iterable[Path]) -> None:

@@ -60,6 +60,7 @@ class Parsed:
     standalone: Bools | None = None
     groups: Mapping[str, Grouping] = field(default_factory=dict)
     grouped_by: tuple[str, ...] = ()
+    teams: tuple[Grouping, ...] = ()
     league: str | None = None
     period: str | None = None
     time: Times | None = None

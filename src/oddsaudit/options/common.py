@@ -15,6 +15,8 @@ FURTHER = SHAPE, CELLS, SECOND_FILE, ANALYSIS = (
 
 AUTOMATIC = "automatic"
 ALL = "all"
+IN_MEMORY = "(data in memory)"
+"""How the recorded options show a table that was not a file."""
 DEFAULT_MARGIN: MarginMethod = "power"
 FORMATS_HELP = "decimal, fractional, american, hongkong, malay or indonesian."
 

@@ -15,7 +15,7 @@ from oddsaudit.stats.fields import Fields
 
 
 def run(markets, **settings):
-    return backtests([View.of(markets, source) for source in markets.sources], Settings(**settings))
+    return backtests(markets, [View.of(markets, source) for source in markets.sources], Settings(**settings))
 
 
 def dates(days):

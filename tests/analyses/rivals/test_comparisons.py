@@ -34,13 +34,14 @@ def by_score(markets):
 
 
 def test_pinnacle_before_and_at_the_close(data):
-    both = views(oa.read(data / "football-data", margin="proportional"))
+    markets = oa.read(data / "football-data", margin="proportional")
+    both = views(markets)
     (row,) = (row for row in compare(both)[0] if row.main)
     assert (row.a, row.b, row.score, row.n) == ("pinnacle", "pinnacle_close", "rps", 78_020)
     assert row.difference.value == pytest.approx(0.0009030, abs=5e-8)
     assert row.standard_error == pytest.approx(0.0000824, abs=5e-8)
     assert row.b_closer == pytest.approx(0.5259, abs=5e-5)
-    (hindsight,) = (row for row in backtests(both, Settings())[0] if row.beliefs == "pinnacle_close")
+    (hindsight,) = (row for row in backtests(markets, both, Settings())[0] if row.beliefs == "pinnacle_close")
     assert hindsight.fair_growth.value == pytest.approx(0.0029395, abs=5e-8)
     assert hindsight.kl_divergence == pytest.approx(0.0027481, abs=5e-8)
 

@@ -4,14 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oddsaudit.analyses.samples.pairs import Side
-from oddsaudit.analyses.settings import Settings
+from oddsaudit.analyses.money.edge import edge_pvalues
+from oddsaudit.analyses.money.value_bets import ValueBets
+from oddsaudit.analyses.samples.pairs import price_days
+from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record
-from oddsaudit.stats.arrays import Floats, Ints, Times
+from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
+from oddsaudit.stats.fields import pick
 from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.money.bankroll import max_drawdown, outline, run_bankroll
 from oddsaudit.stats.money.kelly import kelly_stakes
-from oddsaudit.stats.money.payout_chance import one_sided
 from oddsaudit.stats.uncertainty.clusters import Clusters
 
 CURVE_POINTS = 400
@@ -51,59 +53,67 @@ class Strategy(Record):
     annual_return: Estimate | None
     """Profit for each year that a unit was locked up, not compounded. None unless both dates are known."""
     pvalue: float
-    """One-sided, against a true return of 0 or less."""
+    """One-sided, against a true return of 0 or less. NaN with too few clusters or days."""
     curve: Curve
 
 
-def strategy(beliefs: Side, odds: Side, settings: Settings) -> Strategy | None:
-    """None where nothing was worth a bet."""
-    whole, quoted = odds.sample, odds.source.quoted[odds.outcomes]
-    with_fees = odds.view.costs(settings.fee)
-    cost = quoted if with_fees is None else with_fees[odds.outcomes]
-    cost = np.where((quoted >= settings.price_floor) & (cost > 0), cost, np.inf)
-    first, last = odds.days()
-    dated = not np.isnan(first).all()
-    if not dated:
-        first = last = _row_order(whole.clusters)
-    elif odds.view.markets.time is None and whole.clusters.codes is not None:
-        # Which of a cluster's events closes first depends on the results.
-        first = last = _in_cluster(np.fmax, last, whole.clusters.codes)
-    has_edge = whole.fields.reduce(np.logical_or, beliefs.sample.p > cost * (1 + 1e-9)) & ~np.isnan(first)
+def strategy(value: ValueBets, allowed: Bools, kelly_fraction: float) -> Strategy | None:
+    """Kelly stakes on the flat outcomes that are `allowed`. None where nothing was worth a bet."""
+    markets, source = value.markets, value.at[0]
+    known = np.flatnonzero(markets.fields.reduce(np.logical_or, ~np.isnan(value.edge)))
+    has_edge = markets.fields.reduce(np.logical_or, allowed & value.above(0))[known]
     if not has_edge.any():
         return None
-    events, sharing, last = _once_for_each_cluster(np.flatnonzero(has_edge), whole.clusters, first, last)
-    fields, outcomes = whole.fields.take(events)
-    sample = Sample(fields, whole.p[outcomes], whole.winner[events], whole.clusters.take(events))
-    belief, cost = beliefs.sample.p[outcomes], cost[outcomes]
-    stakes = kelly_stakes(belief, cost, fields) * fields.spread(settings.kelly_fraction / sharing)
-    payouts, staked = stakes / cost, fields.sum(stakes)
+    clusters = Clusters.of(len(known), pick(markets.cluster, known))
+    first, last = price_days(markets, source, known)
+    dated = not np.isnan(first).all()
+    if not dated:
+        first = last = _row_order(clusters)
+    elif markets.time is None and clusters.codes is not None:
+        # Which of a cluster's events closes first depends on the results.
+        first = last = _in_cluster(np.fmax, last, clusters.codes)
+    if not len(chosen := np.flatnonzero(has_edge & ~np.isnan(first))):
+        return None
+    chosen, sharing, last = _once_for_each_cluster(chosen, clusters, first, last)
+    events, first = known[chosen], first[chosen]
+    fields, outcomes = markets.fields.take(events)
+    belief, cost = value.belief.p[outcomes], np.where(allowed[outcomes], value.cost[outcomes], np.inf)
+    stakes = kelly_stakes(belief, cost, fields) * fields.spread(kelly_fraction / sharing)
+    if not stakes.any():
+        return None
+    share = np.ones(len(events)) if markets.settled is None else markets.settled[events]
+    profits = (stakes / cost - fields.spread(fields.sum(stakes))) * fields.spread(share)
+    price = source.p[outcomes] if len(value.at) == 1 else belief
+    sample, staked = Sample(fields, price, markets.winner[events], clusters.take(chosen)), fields.sum(stakes)
 
-    days, rounds = np.unique(np.concatenate([first[events], last]), return_inverse=True)
+    days, rounds = np.unique(np.concatenate([first, last]), return_inverse=True)
     placed, settled = rounds.reshape(2, -1)
-    limit = min(settings.kelly_fraction, _MOST_AT_STAKE)
-    scale, log_bankroll = run_bankroll(placed, settled, staked, payouts[sample.winners], limit)
-    staked *= scale
-    profits = payouts * fields.spread(scale) - fields.spread(staked)
+    limit = min(kelly_fraction, _MOST_AT_STAKE)
+    scale, log_bankroll = run_bankroll(placed, settled, staked, staked + profits[sample.winners], limit)
+    staked, stakes, profits = staked * scale, stakes * fields.spread(scale), profits * fields.spread(scale)
+    bets, backed = int(np.count_nonzero(staked)), outcomes[stakes > 0]
+    ledger = value.ledger(backed, stakes[stakes > 0])
+    pvalue = edge_pvalues(markets, backed, ledger, 1, bounces=value.bounces)[1]
     growths = np.log1p(profits)
-    expected, moments = fields.sum(belief * growths), sample.moments(profits)
-    profit, growth = moments.mean(), replace(moments, observed=growths[sample.winners]).mean()
+    expected = fields.sum(belief * growths)
+    growth = replace(sample.moments(profits), observed=growths[sample.winners]).mean()
     with np.errstate(over="ignore"):
         final = float(np.exp(log_bankroll[-1]))
-    years = float(staked @ (last - first[events])) / 365 if _lock_is_known(odds) else 0.0
+    years = float(staked @ (last - first)) / 365 if _lock_is_known(markets, known) else 0.0
     return Strategy(
-        kelly_fraction=settings.kelly_fraction,
-        after_fees=with_fees is not None,
+        kelly_fraction=kelly_fraction,
+        after_fees=value.after_fees,
         in_time_order=dated,
-        bets=int(np.count_nonzero(staked)),
+        bets=bets,
         clusters=sample.clusters.take(np.flatnonzero(staked)).count,
         final_bankroll=final,
         max_drawdown=max_drawdown(log_bankroll),
-        expected_growth=float(expected.sum()) / np.count_nonzero(staked),
-        growth=growth.estimate.scaled(len(events) / np.count_nonzero(staked)),
+        expected_growth=float(expected.sum()) / bets,
+        growth=growth.estimate.scaled(len(events) / bets),
         expected_return=float(belief @ profits / staked.sum()),
-        return_on_stakes=profit.estimate.scaled(float(1 / staked.mean())),
-        annual_return=profit.estimate.scaled(len(events) / years) if years else None,
-        pvalue=one_sided(profit.pvalue, profit.estimate.value),
+        return_on_stakes=ledger.yield_,
+        annual_return=ledger.yield_.scaled(ledger.staked / years) if years else None,
+        pvalue=pvalue,
         curve=_curve(log_bankroll, settled[staked > 0], expected[staked > 0], days if dated else None),
     )
 
@@ -135,9 +145,10 @@ def _once_for_each_cluster(
     return events, np.bincount(codes)[codes].astype(float), _in_cluster(np.fmax, last, clusters.codes)[events]
 
 
-def _lock_is_known(odds: Side) -> bool:
-    dates = odds.view.markets.time, odds.view.markets.closed
-    return all(times is not None and not np.isnat(times[odds.events]).any() for times in dates)
+def _lock_is_known(markets: Markets, events: Ints) -> bool:
+    return all(
+        times is not None and not np.isnat(times[events]).any() for times in (markets.time, markets.closed)
+    )
 
 
 def _curve(log_bankroll: Floats, settled: Ints, expected: Floats, days: Floats | None) -> Curve:

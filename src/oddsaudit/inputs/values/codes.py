@@ -1,7 +1,9 @@
 """Rows that belong together, as codes from 0. A code of -1 means that a row has no value."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,10 +11,14 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.names import shown
 from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.values.numbers import HUNDREDTHS, parse_number, read_numbers
 from oddsaudit.markets import Grouping
-from oddsaudit.stats.arrays import Bools, Ints, Times
+from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
+from oddsaudit.stats.groups.round_edges import round_edges
 
 BLANK = "(blank)"
+_RANGES = 8
+_STRAY = 0.02  # of the cells
 
 
 def of_columns(table: Table, names: Sequence[str], option: str | None = None) -> Ints:
@@ -72,6 +78,9 @@ def drop_repeated_matches(table: Table, match: Ints) -> None:
 def grouping(column: Column) -> Grouping:
     """The column's values in their natural order. Rows without one are a group too."""
     codes, names = column.categories()
+    numbers = _numbers(column, names)
+    if numbers is not None and len(names) > limits.GROUPS:
+        return _by_range(numbers)
     if len(names) > limits.GROUPS:
         raise InputError(
             f"Column {shown(column.name)} has {len(names):,} different values, and at most {limits.GROUPS:,} "
@@ -79,7 +88,29 @@ def grouping(column: Column) -> Grouping:
             option=column.option,
         )
     order = sorted(range(len(names)), key=lambda code: natural(names[code]))
-    return Grouping(np.argsort([*order, len(names)])[codes], (*(names[code] for code in order), BLANK))
+    return Grouping(
+        np.argsort([*order, len(names)])[codes], (*(names[code] for code in order), BLANK), numbers
+    )
+
+
+def _numbers(column: Column, names: Sequence[str]) -> Floats | None:
+    """None unless the column holds numbers, but for a few stray cells, and they read only one way."""
+    if not any(math.isfinite(parse_number(name, mark, HUNDREDTHS)) for name in names[:5] for mark in ".,"):
+        return None
+    try:
+        numbers = read_numbers(column, HUNDREDTHS)
+    except InputError:
+        return None
+    stray = np.isinf(numbers)
+    return np.where(stray, np.nan, numbers) if stray.sum() <= _STRAY * np.isfinite(numbers).sum() else None
+
+
+def _by_range(numbers: Floats) -> Grouping:
+    edges = round_edges(numbers, _RANGES)
+    written = [np.format_float_positional(edge, trim="-") for edge in edges]
+    names = [f"under {written[0]}", *map(" to under ".join, pairwise(written)), f"from {written[-1]}", BLANK]
+    codes = np.where(np.isnan(numbers), len(names) - 1, np.searchsorted(edges, numbers, "right"))
+    return Grouping(codes, tuple(names), numbers, banded=True)
 
 
 def by_year(years: Ints, known: Bools, split: bool = False) -> Grouping:

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.money.backtest import Backtest
 from oddsaudit.analyses.money.staking import Strategy
 from oddsaudit.analyses.study import Study
@@ -51,6 +51,10 @@ def _panel(study: Study, row: Backtest) -> Panel:
     cells = [{"measure": name, "expected": hoped, "realised": real} for name, hoped, real in rows]
     if played and played.annual_return:
         cells.append({"measure": "Return a year on locked capital", "realised": played.annual_return})
+    if row.closing_line:
+        cells.append({"measure": f"Closing line value, at {row.close}", "realised": row.closing_line.value})
+    if row.arbitrage:
+        cells.append({"measure": "Arbitrage, apart: return on flat stakes", "realised": row.arbitrage.yield_})
     table = Table(
         name="backtest",
         title="Expected and realised",
@@ -60,14 +64,12 @@ def _panel(study: Study, row: Backtest) -> Panel:
     )
     warnings = ["Hindsight: nobody could have placed these bets."] * bool(row.hindsight)
     warnings += caveats(study.sources[name] for name in (row.beliefs, row.odds))
-    untested = "There are too few independent bets to tell skill from luck." * bool(
-        played and played.clusters < MIN_CLUSTERS
-    )
+    untested = "There are too few independent bets to tell skill from luck." * bool(played and not finding)
     answer = [statement(finding, "No profit beyond luck") if finding else f"{row.text} {untested}"]
-    return Panel(answer, [_bankroll(played)] if played else [], [table], caveats=warnings)
+    return Panel(answer, [bankroll(played)] if played else [], [table], caveats=warnings)
 
 
-def _bankroll(played: Strategy) -> Chart:
+def bankroll(played: Strategy) -> Chart:
     curve = played.curve
     dates = (
         [""] * len(curve.bets)

@@ -8,9 +8,11 @@ from oddsaudit.report.sections.common import EVENTS, SOURCE
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words.numbers import counted
 
+_QUESTION = "What was left out, and how is this repeated?"
+
 
 def question(study: Study) -> Question:
-    return Question("data", "What was left out, and how is this repeated?", {"": lambda: _panel(study)})
+    return Question("data", _QUESTION, {"": lambda: _panel(study)})
 
 
 def _panel(study: Study) -> Panel:
@@ -22,6 +24,13 @@ def _panel(study: Study) -> Panel:
     )
     folded = {"Names that the joined table does not have": [_unmatched(study)]}
     return Panel([answer], tables=[*reading_tables(origin), _sources(study), _settings(study)], folded=folded)
+
+
+def input_question(origin: Provenance, events: int) -> Question:
+    """For a result that has no sources and settings to list."""
+    read = f" from {counted(len(origin.files), 'file')}" * bool(origin.files)
+    answer = f"This covers {counted(events, 'simulated event' if origin.simulated else 'event')}{read}."
+    return Question("data", _QUESTION, {"": lambda: Panel([answer], tables=reading_tables(origin))})
 
 
 def reading_tables(origin: Provenance) -> list[Table]:

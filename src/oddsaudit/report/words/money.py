@@ -7,6 +7,7 @@ from oddsaudit.analyses.accuracy.longshots import BandProfit
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.money.backtest import Backtest
 from oddsaudit.analyses.money.staking import Strategy
+from oddsaudit.report.words.edges import arbitrage, ranged_yield
 from oddsaudit.report.words.numbers import capital, counted, percent, price_range
 from oddsaudit.report.words.said import Said
 
@@ -32,7 +33,7 @@ def worded_backtest(row: Backtest) -> Backtest:
     if row.hindsight:
         text = _hindsight(row)
     elif row.strategy is None:
-        text = f"By {row.beliefs}, nothing was worth a bet at the odds of {row.odds}."
+        text = f"By {row.beliefs}, nothing was worth a bet at the odds of {row.odds}.{_asides(row)}"
     else:
         text = capital(_staked(row, row.strategy))
     return replace(row, text=text)
@@ -62,5 +63,14 @@ def _staked(row: Backtest, played: Strategy) -> str:
         f"{' after fees' * played.after_fees}, {counted(played.bets, 'bet')} returned "
         f"{percent(earned.value, signed=True)}{interval * (played.clusters > 1)} on stakes, against "
         f"{percent(played.expected_return, signed=True)} expected; the bankroll went from 1 to "
-        f"{played.final_bankroll:.3g}, with a largest fall of {fall}.{order}{timing}"
+        f"{played.final_bankroll:.3g}, with a largest fall of {fall}.{order}{timing}{_asides(row)}"
     )
+
+
+def _asides(row: Backtest) -> str:
+    line, said = row.closing_line, []
+    if line:
+        said.append(f"At the prices of {row.close}, its closing line value was {ranged_yield(line.value)}.")
+    if row.arbitrage:
+        said.append(arbitrage(row.arbitrage))
+    return "".join(f" {sentence}" for sentence in said)

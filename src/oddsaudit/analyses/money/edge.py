@@ -1,0 +1,104 @@
+"""Whether some bets have an edge, once the number of things tried is allowed for."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from oddsaudit.analyses.findings import MIN_CLUSTERS
+from oddsaudit.analyses.money.named_sources import is_composite
+from oddsaudit.markets import Markets, Source
+from oddsaudit.records import Record, internal
+from oddsaudit.stats.arrays import Ints
+from oddsaudit.stats.fields import pick
+from oddsaudit.stats.money.ledger import Ledger
+from oddsaudit.stats.prices.leeway import HALF_SPREAD
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck
+
+LEVEL = 0.05
+_CLEAR_SHOCK = 2.5  # standard errors
+
+type Shortage = Literal["bets", "days"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EdgeVerdict(Record):
+    edge: bool | None
+    """None where the sample cannot say."""
+    text: str = ""
+    pvalue: float
+    """The chance of so good a best result if nothing that was tried had an edge, at most."""
+    shortage: Shortage | None = internal()
+    caveat: str | None = internal()
+    """Why the sample itself may cause a profit."""
+
+
+def edge_verdict(pvalue: float, sources: Sequence[Source], shortage: Shortage | None) -> EdgeVerdict:
+    caveat = next(filter(None, map(selection, sources)), None)
+    shortage = shortage or ("bets" if math.isnan(pvalue) else None)
+    edge = None if shortage or (caveat and pvalue <= LEVEL) else pvalue <= LEVEL
+    return EdgeVerdict(edge=edge, pvalue=pvalue, shortage=shortage, caveat=caveat)
+
+
+def selection(source: Source) -> str | None:
+    """Why a source's sample may pay by itself. A doubt about its fair prices alone leaves its odds real."""
+    one_side = source.quoted_as == "odds" and source.margin is None
+    return None if one_side or is_composite(source.name) else source.no_verdict
+
+
+def too_few(markets: Markets, outcomes: Ints) -> Shortage | None:
+    """What bets on these flat outcomes lack, if they cannot tell an edge from luck."""
+    events = markets.fields.event[outcomes]
+    if (
+        Clusters.of(len(events), events if markets.cluster is None else markets.cluster[events]).count
+        < MIN_CLUSTERS
+    ):
+        return "bets"
+    return "days" if _shared_luck(markets, events).few_days else None
+
+
+def edge_pvalues(
+    markets: Markets, outcomes: Ints, ledger: Ledger, among: float, *, bounces: bool = False
+) -> tuple[float, float]:
+    """The chance of the ledger's profit without an edge, alone and as the best of `among`. NaN for too few bets.
+
+    Where the price `bounces` within an unknown spread, only the profit beyond `HALF_SPREAD` counts.
+    """
+    if too_few(markets, outcomes):
+        return math.nan, math.nan
+    if bounces:
+        ledger = Ledger(replace(ledger.offers, cost=np.minimum(ledger.offers.cost + HALF_SPREAD, 1.0)))
+    pvalue, offers = ledger.pvalue, ledger.offers
+    if pvalue >= 0.5:
+        return pvalue, bonferroni(pvalue, among)
+    luck = _shared_luck(markets, markets.fields.event[outcomes])
+    pvalue = max(pvalue, luck.crash_pvalue(offers.profits, offers.at_risk))
+    # The allowance for a bad day is very wide far out in the tail. So it must always hold at the usual level,
+    # but is multiplied only where days are seen to share their luck.
+    shock = luck.shock_pvalue(offers.profits, offers.at_risk)
+    if _days_move_together(luck, ledger):
+        pvalue = max(pvalue, shock)
+    return pvalue, max(bonferroni(pvalue, among), shock)
+
+
+def _shared_luck(markets: Markets, events: Ints) -> SharedLuck:
+    whole = markets.shared_luck
+    return SharedLuck(pick(whole.cluster, events), pick(whole.day, events), pick(whole.lopsided, events))
+
+
+def _days_move_together(luck: SharedLuck, ledger: Ledger) -> bool:
+    """Whether the surprises of two bets on one day, or in one week, tend to have the same sign."""
+    if luck.day is None:
+        return False
+    dated = luck.day >= 0
+    surprises = (ledger.offers.profits - ledger.profit / ledger.bets)[dated]
+    for period in (luck.day[dated], luck.day[dated] // 7):
+        totals, squares, fourths = (np.bincount(period, surprises**power) for power in (1, 2, 4))
+        products, variance = totals @ totals - squares.sum(), 2 * (squares @ squares - fourths.sum())
+        if products > _CLEAR_SHOCK * math.sqrt(max(variance, 0)) + 1e-9:
+            return True
+    return False

@@ -1,0 +1,64 @@
+"""What the terminal shows of a backtest or of systems, below the answers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from oddsaudit.analyses.money.strategies import BacktestStudy
+from oddsaudit.analyses.systems.results import SystemsStudy
+from oddsaudit.markets import Provenance
+from oddsaudit.printing import printable
+from oddsaudit.report import edge_tables
+from oddsaudit.report.table import Table
+from oddsaudit.report.terminal import left_out, paragraph
+from oddsaudit.report.words.numbers import counted
+from oddsaudit.report.words.strategies import label
+
+_STRATEGIES, _SLICES, _RULES = 8, 25, 5
+
+
+def backtest(study: BacktestStudy) -> str:
+    best = study.strategies[0]
+    tables = [
+        _shown(edge_tables.strategies(study), _STRATEGIES, without=("belief", "profit", "pvalue")),
+        _shown(edge_tables.arbitrage(study.arbitrage), _STRATEGIES, without=("belief",)),
+    ]
+    for column, rows in list(best.groups.items())[:3]:
+        table = edge_tables.slices(column, rows)
+        title = table.title + f" ({label(best)})" * (len(study.strategies) > 1)
+        tables.append(_shown(replace(table, title=title), _SLICES))
+    return _joined([*tables, _input(study.events, study.input)])
+
+
+def systems(study: SystemsStudy) -> str:
+    table, shown = edge_tables.systems(study), study.systems[:_RULES]
+    rows = [{**row, "rule": str(place)} for place, row in enumerate(table.rows, 1)]
+    rules = [f"{place}. {printable(system.rule)}" for place, system in enumerate(shown, 1)]
+    commands = [f"{place}. {printable(system.command)}" for place, system in enumerate(shown, 1)]
+    return _joined(
+        [
+            _shown(replace(table, rows=rows), _RULES, without=("mean_odds", "near_copies")) + rules,
+            _shown(edge_tables.holdouts(study), _RULES),
+            ["To test each on new data:", *commands] * bool(commands),
+            _input(study.events, study.input),
+        ]
+    )
+
+
+def _shown(table: Table, most: int, without: Iterable[str] = ()) -> list[str]:
+    if table.empty:
+        return []
+    columns = [column for column in table.columns if column.key not in without]
+    more = [f"{len(table.rows) - most:,} more in the report (--html FILE)."] * (len(table.rows) > most)
+    return [repr(replace(table, columns=columns, rows=table.rows[:most])), *more]
+
+
+def _input(events: int, origin: Provenance) -> Iterator[str]:
+    yield from paragraph(
+        f"{counted(events, 'simulated event' if origin.simulated else 'event')}. {left_out(origin.dropped)}"
+    )
+    for note in origin.notes:
+        yield from paragraph(note)
+
+
+def _joined(blocks: Iterable[Iterable[str]]) -> str:
+    return "\n\n".join(filter(None, map("\n".join, blocks)))

@@ -1,0 +1,47 @@
+"""The league table of bookmakers, in words."""
+
+from collections.abc import Sequence
+
+from oddsaudit.analyses.money.named_sources import is_composite
+from oddsaudit.analyses.rivals.bookmakers import MIN_EDGE, Beaten, Standing
+from oddsaudit.report.words.edges import signed
+from oddsaudit.report.words.numbers import counted, listed, percent
+
+
+def where(beaten: Beaten) -> str:
+    return ", ".join(filter(None, [beaten.side, f"odds {beaten.odds_from:.3g} to {beaten.odds_to:.3g}"]))
+
+
+def best(standings: Sequence[Standing]) -> str:
+    real = [row for row in standings if not is_composite(row.source)]
+    cheap, dear = (extreme(real, key=lambda row: row.margin) for extreme in (min, max))
+    text = (
+        f"{cheap.source} has the lowest margin ({percent(cheap.margin)}) and {dear.source} the highest "
+        f"({percent(dear.margin)})."
+    )
+    gaps = [row.accuracy for row in real if row.accuracy]
+    if not gaps:
+        return text
+    ahead = [row.source for row in real if row.accuracy and row.accuracy.gap.high < 0]
+    rivals = f"{listed(ahead)} scored better than" if ahead else "none scored clearly better than"
+    return f"{text} On shared events, {rivals} {gaps[0].against}."
+
+
+def beatable(standings: Sequence[Standing]) -> str:
+    bets = [(row.source, row.beaten) for row in standings if row.beaten and not is_composite(row.source)]
+    proved = [
+        (name, own)
+        for name, own in bets
+        if own.significant or (own.closing_line and own.closing_line.significant)
+    ]
+    if not proved:
+        return "No bookmaker was beaten beyond luck by a sharper one's prices."
+    name, first = min(proved, key=lambda pair: pair[1].pvalue)
+    sign = "made more than luck explains" if first.significant else "beat the closing price"
+    others = [other for other, _ in proved if other != name]
+    return (
+        f"Backing {name} where {first.belief} saw an edge over {MIN_EDGE:.0%} {sign}, and returned "
+        f"{signed(first.yield_.value)} on {counted(first.bets, 'bet')}."
+        + (f" There are such signs at {listed(others)} too." if others else "")
+        + f" Next: oddsaudit backtest with --belief {first.belief} --at {name}."
+    )

@@ -1,0 +1,131 @@
+"""Rules, and what a search of them found, in words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from oddsaudit.analyses.systems.results import System, SystemsStudy
+from oddsaudit.analyses.systems.rules import Term
+from oddsaudit.options.edges import SystemsOptions
+from oddsaudit.records import Answer, Rows
+from oddsaudit.report.command import repeat
+from oddsaudit.report.words import edges
+from oddsaudit.report.words.edges import how_often, ranged_yield, signed, units
+from oddsaudit.report.words.numbers import counted, listed
+
+NEW_DATA = "NEW_DATA"
+_SIDES = {"H": "home", "D": "draw", "A": "away", "X": "draw"}
+_SIGNS = {"=": "is", "!=": "is not", ">=": "from", ">": "over", "<": "under", "<=": "up to"}
+
+
+def worded(study: SystemsStudy) -> SystemsStudy:
+    study = replace(study, systems=Rows(_worded_system(study, system) for system in study.systems))
+    text = f"{edges.HEADLINES[study.verdict.edge]}. {reason(study)}"
+    return replace(study, verdict=replace(study.verdict, text=text))
+
+
+def rule(terms: Sequence[Term]) -> str:
+    """
+    >>> rule([Term("side", "=", "D", "side"), Term("odds", ">=", "3", "odds"), Term("odds", "<", "4", "odds")])
+    'side is D (draw), odds from 3 to under 4'
+    """
+    clauses = []
+    for column, same in groupby(terms, lambda term: term.column):
+        own = list(same)
+        joint = " to " if [term.sign for term in own] == [">=", "<"] else " and "
+        clauses.append(f"{column} {joint.join(map(_clause, own))}")
+    return ", ".join(clauses)
+
+
+def _clause(term: Term) -> str:
+    gloss = _SIDES.get(term.value.upper()) if term.kind == "side" else None
+    return f"{_SIGNS[term.sign]} {term.value}" + f" ({gloss})" * bool(gloss)
+
+
+def _worded_system(study: SystemsStudy, system: System) -> System:
+    """The command leaves out --where, which chose among the old data."""
+    reading = {name: value for name, value in study.input.options.items() if name != "where"}
+    origin = replace(study.input, paths=(NEW_DATA,), options=reading, simulated=False)
+    settings = {"at": study.at, "rule": list(system.conditions), "fee": study.settings.fee}
+    return replace(
+        system,
+        rule=rule(system.terms),
+        holdout=system.holdout and replace(system.holdout, rule=rule(system.holdout.terms)),
+        command=repeat("systems", origin, SystemsOptions, settings).text,
+    )
+
+
+def reason(study: SystemsStudy) -> str:
+    verdict = study.verdict
+    if not study.systems or not study.systems[0].bets:
+        return "No bet meets the rule." if study.settings.rule else edges.undecided(verdict)
+    best = study.systems[0]
+    subject = "Your rule" if study.settings.rule else f"The best of {counted(study.tried, 'rule')}"
+    made = (
+        f"{subject} at {study.at} ({best.rule}) returned {signed(best.yield_.value)} on "
+        f"{counted(best.bets, 'bet')}."
+    )
+    if verdict.edge is None:
+        return f"{made} {edges.undecided(verdict)}"
+    if best.profit <= 0:
+        return made
+    if study.luck and not verdict.edge:
+        proof = " That is not rare enough to be proof." * (study.luck.as_good < 0.1)
+        return (
+            f"{made} Luck alone gives as good a best rule {how_often(max(study.luck.as_good, 0.02))}.{proof}"
+        )
+    tries = f" at its best of {study.tried:,} tries" * (study.tried > 1)
+    if verdict.pvalue > 0.5:
+        return f"{made} Luck alone{tries} could easily do as well."
+    return f"{made} Luck alone{tries} does as well {how_often(verdict.pvalue)}."
+
+
+def answers(study: SystemsStudy) -> Iterator[Answer]:
+    yield Answer("Is there an edge?", study.verdict.text)
+    if study.systems and (best := study.systems[0]).bets:
+        yield Answer("What should I expect of it?", expectation(study))
+        if study.holdout:
+            yield Answer("Did the search's picks hold up later?", held_up(study))
+        if not study.settings.rule:
+            yield Answer("How do I test it on new data?", best.command)
+    else:
+        yield Answer("What next?", "Bring more events, or test a wider rule.")
+    yield Answer("Could I have placed these bets?", " ".join(caveats(study)))
+
+
+def expectation(study: SystemsStudy) -> str:
+    best = study.systems[0]
+    allowance = "luck" if study.tried == 1 else "your other tries" if study.settings.rule else "the search"
+    return (
+        f"About {signed(best.expected_yield)} a bet, after allowing for {allowance}. In these data one unit a "
+        f"bet {units(best.profit)}, a yield of {ranged_yield(best.yield_)}."
+    )
+
+
+def held_up(study: SystemsStudy) -> str:
+    picks, first = study.holdout, study.systems[0].holdout
+    assert picks and first
+    later = f"from {picks.from_} on" if picks.from_ else "on the last third of the rows"
+    own = "the same rule" if first.same_rule else first.rule
+    return (
+        f"A search of the earlier events alone picked {counted(picks.rules, 'rule')} that had returned "
+        f"{signed(picks.yield_before)}; {later} they returned {ranged_yield(picks.yield_)}. Its best pick "
+        f"({own}) went from {signed(first.yield_before)} to {signed(first.yield_.value)}, on "
+        f"{counted(first.bets, 'bet')}."
+    )
+
+
+def caveats(study: SystemsStudy) -> Iterator[str]:
+    yield edges.AVAILABILITY
+    terms = study.systems[0].terms if study.systems else ()
+    asked = [term.column for term in terms if term.kind == "column" and term.column in study.own_columns]
+    if asked:
+        yield f"The rule can be bet only if {listed(list(dict.fromkeys(asked)))} is known before the event."
+    if study.one_price:
+        yield edges.ONE_PRICE
+        if any(term.kind == "move" for term in terms):
+            yield edges.BOUNCE
+    if study.arbitrage_events:
+        yield f"Left out as arbitrage: {counted(study.arbitrage_events, 'book')} with a sum under 1."
+    if study.verdict.caveat and study.verdict.edge is not None:
+        yield study.verdict.caveat
