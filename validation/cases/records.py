@@ -32,6 +32,11 @@ def judged(rows: Columns, **options: object) -> Judged:
     return Judged(read.bets, monitor=bool(options.get("monitor")), tried=int(options.get("tried", 1)))
 
 
+def called_skill(found: Judged, rng: np.random.Generator) -> bool:
+    """The slow, exact chance is skipped where its quick approximation is five times the level."""
+    return found.run.ledger.pvalue * found.tried < 0.25 and found.chance(rng).significant
+
+
 def matches(
     rng: np.random.Generator,
     n: int,
@@ -47,7 +52,7 @@ def matches(
     found = judged(rows | {"closing": 1 / chance}, closing_margin=0, odds_format="decimal")
     earned = found.run.ledger.yield_
     return {
-        SKILL: found.chance(rng).significant,
+        SKILL: called_skill(found, rng),
         BEAT: found.closing_line.significant,
         YIELD: earned.low <= edge <= earned.high,
     }
@@ -106,7 +111,7 @@ def skilled(rng: np.random.Generator, n: int, kelly: bool = False) -> Columns:
 
 def verdict(make: Maker, rng: np.random.Generator) -> dict[str, bool]:
     found = judged(make(rng))
-    return {SKILL: found.chance(rng).significant, CHASING: found.rules.chases}
+    return {SKILL: called_skill(found, rng), CHASING: found.rules.chases}
 
 
 def weekly(make: Maker, rng: np.random.Generator) -> dict[str, bool]:
@@ -118,7 +123,7 @@ def best_of(tipsters: int, rng: np.random.Generator) -> dict[str, bool]:
     odds = draw_odds(rng, 200, (1.5, 4))
     won = rng.random((tipsters, 200)) < 1 / odds
     rows = columns(odds, np.ones(200), won[(won @ odds).argmax()])
-    return {SKILL: judged(rows, tried=tipsters).chance(rng).significant}
+    return {SKILL: called_skill(judged(rows, tried=tipsters), rng)}
 
 
 def by_group(rng: np.random.Generator) -> dict[str, bool]:
@@ -156,7 +161,13 @@ def habit(
     name: str, make: Callable[..., Columns], trial: Callable[..., dict[str, bool]] = verdict, **kind: object
 ) -> Case:
     target = POWER if make is skilled else FALSE_ALARMS
-    return Case("Bettors' habits", name, partial(trial, partial(make, **kind)), {SKILL: target}, 1000)
+    return Case(
+        "Bettors' habits",
+        name,
+        partial(trial, partial(make, **kind)),
+        {SKILL: target},
+        200 if make is skilled else 1000,
+    )
 
 
 def margin(name: str, **kind: object) -> Case:

@@ -72,3 +72,12 @@ def test_split_keeps_every_bet_and_has_empty_parts():
     parts = ledger([2, 3, 4, 5], [1, 1, 0, 1]).split(np.array([2, 0, 2, 0]), 4)
     assert [(part.bets, part.profit) for part in parts] == [(2, 6), (0, 0), (2, 0), (0, 0)]
     assert np.isnan(parts[1].yield_.value)
+
+
+@pytest.mark.parametrize(
+    ("chance", "wins"), [(0.5, 25_200), (0.05, 2600), (0.05, 2750), (0.95, 47_650), (0.2, 9900)]
+)
+def test_the_tail_of_many_bets_is_the_binomial_one(chance, wins):
+    n = 50_000
+    ledger = Ledger(Offers(np.full(n, chance), np.arange(n) < wins, Clusters(n)))
+    assert ledger.pvalue == pytest.approx(binom.sf(wins - 1, n, chance), rel=0.03)

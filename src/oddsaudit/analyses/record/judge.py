@@ -1,9 +1,10 @@
 """A betting record's figures, joined."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.profits import close
 from oddsaudit.inputs.betting.record import ReadBets
 from oddsaudit.markets import Provenance
+from oddsaudit.parallel import run_all
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.money.closing_value import ClosingLine, closing_value
@@ -191,20 +193,30 @@ def judge(
     if free.all() or math.isnan(counted.mean_odds):
         return counted
     own = Judged(bets.take(np.flatnonzero(~free)) if free.any() else bets, monitor, tried)
-    ledger, chance, closing = own.run.ledger, own.chance(rng), own.closing_line
+    ledger, (first, second) = own.run.ledger, rng.spawn(2)
+    _ = own.rules  # which the jobs share
+    jobs: list[Callable[[], Any]] = [
+        partial(own.groups, read.by),
+        partial(own.chance, first),
+        partial(course, own.steps, own.bets.time, second),
+        own.run.evidence,
+        lambda: own.closing_line,
+        lambda: ledger.yield_,
+    ]
+    by_group, chance, ups_and_downs, evidence, closing, earned = run_all(
+        "Judging the bets", jobs, size=len(bets)
+    )
     return replace(
         counted,
         staked=ledger.staked,
-        yield_=ledger.yield_
-        if ledger.offers.clusters.count > 1
-        else replace(UNDEFINED, value=ledger.yield_.value),
+        yield_=earned if ledger.offers.clusters.count > 1 else replace(UNDEFINED, value=earned.value),
         chance=chance,
-        evidence=own.run.evidence().value,
+        evidence=evidence.value,
         closing_line=closing,
         closing_points=own.closing_points,
-        course=course(own.steps, own.bets.time, rng),
+        course=ups_and_downs,
         staking=staking(ledger, own.rules.chases, _shown_edge(ledger, chance, closing), bankroll),
-        groups=own.groups(read.by),
+        groups=by_group,
         bets_needed=_needed(ledger, closing),
     )
 

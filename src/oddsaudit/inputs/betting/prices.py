@@ -35,6 +35,9 @@ class Notation:
             price = probabilities(column, self.unit)
             odds = 1 / np.where((price > 0) & (price < 1), np.maximum(price, 1e-12), np.nan)
         else:
+            odds = read_numbers(column)
+            if self.odds_format in (None, "decimal") and not ((odds <= 1) | (odds >= 100)).any():
+                return odds  # no other format looks like this
             odds = decimal_odds([column], self.odds_format, lenient=self.lenient)[:, 0]
         column.refuse(odds > 1e9, "is odds of over a billion to one. Correct it.")
         return odds
@@ -58,9 +61,10 @@ def notation(column: Column, picked: Ints, options: Options) -> Notation:
     if values.max() <= 1:
         return _contracts(column, None) if is_price else as_odds
     settled = is_any(picked[rows], Ended.WON, Ended.LOST) & (values > 1) & (values < 100)
+    if 2 * np.count_nonzero(values < _USUAL_ODDS) >= len(values) or not settled.any():
+        return as_odds
     won, values = picked[rows][settled] == Ended.WON, values[settled]
-    usual = 2 * np.count_nonzero(values < _USUAL_ODDS) >= len(values)  # the median is under it
-    lead = -np.inf if usual else _likelihood(values / 100, won) - _likelihood(1 / values, won)
+    lead = _likelihood(values / 100, won) - _likelihood(1 / values, won)
     if lead > _DECISIVE and is_price and "odds" not in options:
         return _contracts(column, "percent")
     if lead > _DECISIVE or (is_price and "odds" not in options and lead > -_DECISIVE):

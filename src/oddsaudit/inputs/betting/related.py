@@ -8,13 +8,14 @@ import numpy as np
 
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.headers import Headers, matching, plain_name
+from oddsaudit.inputs.betting.identities import identities
 from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import listed, name_key, value_key
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.inputs.values.dates import DAY
 from oddsaudit.options.table import Options
-from oddsaudit.stats.arrays import Bools, Ints
+from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _ID = "(id|key|slug|ticker)"
 _EVENT = rf"cluster|(match|fixture|game|event)({_ID}|name|title)?|race{_ID}"
@@ -40,7 +41,7 @@ def with_related(bets: Bets, headers: Headers, options: Options) -> Bets:
     """Set `cluster`, and `market` for commission."""
     table, given = headers.table, names(options, "cluster", headers.table.has)
     vouched = [name_key(name) for name in given] == ["none"] and not table.has("none")
-    keys = {name: table.optional(name).categories()[0] for name in naming_columns(table)}
+    keys = {name: identities(table.optional(name)) for name in naming_columns(table)}
     named = {name: key for name, key in keys.items() if _names_one_thing(table, name, key, bets)}
     markets = [key for name, key in named.items() if matching([name], _MARKET)][:1]
     if given and not vouched:
@@ -108,7 +109,7 @@ def _unnamed_keys(headers: Headers, bets: Bets) -> Iterator[tuple[str, Ints]]:
     """Any column under which bets plainly share their results: alone, or within a day."""
     table, time = headers.table, bets.time
     rows = np.flatnonzero(table.kept)[:_SEARCHED]
-    keys = {name: table.optional(name).categories()[0] for name in label_columns(headers)}
+    keys = {name: identities(table.optional(name)) for name in label_columns(headers)}
     days = (
         None if time is None else np.nan_to_num(time // DAY - np.nanmin(time) // DAY, nan=-1).astype(np.intp)
     )
@@ -121,9 +122,12 @@ def _unnamed_keys(headers: Headers, bets: Bets) -> Iterator[tuple[str, Ints]]:
         np.unique(time[rows], return_inverse=True, equal_nan=False)[1], bets, rows
     ):
         yield "time", np.unique(time, return_inverse=True, equal_nan=False)[1]
-    runs = np.cumsum(np.diff(bets.odds, prepend=np.nan) != 0)
-    if _is_key(runs[rows], bets, rows):
-        yield "odds, in a row,", runs
+    if _is_key(_runs(bets.odds[rows]), bets, rows):
+        yield "odds, in a row,", _runs(bets.odds)
+
+
+def _runs(values: Floats) -> Ints:
+    return np.cumsum(np.diff(values, prepend=np.nan) != 0)
 
 
 def label_columns(headers: Headers) -> list[str]:

@@ -63,11 +63,14 @@ def pick_chances(books: Floats, method: str) -> Floats:
     `books` is (n, K) of 1 / odds, with NaN for an outcome that a book lacks. Each different book is solved once.
     """
     weights = np.sqrt(np.arange(2, 2 + books.shape[1]) + math.pi)
-    _, first, which = np.unique(np.nan_to_num(books) @ weights, return_index=True, return_inverse=True)
-    books = books[first]
+    keys = np.fmax(books, 0) @ weights
+    distinct = np.unique(keys)
+    which, one_of_each = np.searchsorted(distinct, keys), np.empty(len(distinct), np.intp)
+    one_of_each[which] = np.arange(len(keys))
+    books = books[one_of_each]
     fields, quoted = Fields(np.count_nonzero(~np.isnan(books), axis=1)), books[~np.isnan(books)]
     found = np.array([fair_probabilities(quoted, fields, method), *chance_range(quoted, fields)])
-    return found[:, fields.starts][:, which]
+    return found[:, fields.starts].take(which, axis=1)
 
 
 def closing_value(

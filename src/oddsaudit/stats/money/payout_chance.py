@@ -1,5 +1,7 @@
 """The chance that bets with no edge pay as much as these did."""
 
+import math
+
 import numpy as np
 
 from oddsaudit.stats.arrays import Floats, Seed
@@ -7,9 +9,12 @@ from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.replay import replay
+from oddsaudit.stats.uncertainty.tails import saddlepoint_pvalue, two_sided
 
 RESAMPLES = 20_000
 _SIMULATED_UP_TO = 10_000  # bets
+_MANY = 2000  # bets
+_NEGLIGIBLE = 0.005  # a bound on the excess kurtosis of the profit
 _EXACT_WORK = 3_000_000  # partial sums
 _UNITS = 1e15  # in the sum of all payouts, so that whole numbers are exact as floats
 
@@ -31,6 +36,8 @@ def chance_of_payout(
     (0.5, 'exact')
     """
     total = float(paid.sum() - 1e-10 * payouts.sum())  # a tie counts, in spite of rounding
+    if clusters.codes is None and len(paid) > _SIMULATED_UP_TO:
+        return saddlepoint_chance(chances, payouts, paid, clusters), "saddlepoint"
     codes = np.arange(len(paid)) if clusters.codes is None else clusters.codes
     sizes = np.bincount(codes)
     shared, alone = np.flatnonzero(sizes > 1), sizes[codes] == 1
@@ -52,11 +59,32 @@ def _flat(*outcomes: Floats) -> Floats:
 def saddlepoint_chance(chances: Floats, payouts: Floats, paid: Floats, clusters: Clusters) -> float:
     """What was paid may be neither the payout nor 0, so it stands as a third outcome of no weight."""
     n = len(paid)
+    if n > _MANY and (pvalue := _by_three_moments(chances, payouts, paid, clusters)) is not None:
+        return pvalue
     sample = Sample(
         Fields.fixed(n, 3), _flat(chances, 1 - chances, np.full(n, 1e-100)), np.full(n, 2), clusters
     )
     test = sample.test(_flat(payouts, np.zeros(n), paid))
     return one_sided(test.pvalue, test.excess)
+
+
+def _by_three_moments(chances: Floats, payouts: Floats, paid: Floats, clusters: Clusters) -> float | None:
+    """The same tail with no search, from the gamma curve of equal skew. None where the fourth moment matters."""
+    expected = chances * payouts
+    variances = expected * (payouts - expected)
+    variance, sized = clusters.sum(variances), variances * payouts
+    if clusters.weight is not None or not variance > 0:
+        return None
+    effect = 1.0 if clusters.codes is None else clusters.design_effect(paid - expected, variances)
+    if clusters.dot(sized, payouts) * effect > _NEGLIGIBLE * variance**2:
+        return None
+    excess, jump = clusters.sum(paid) - clusters.sum(expected), clusters.sum(sized) / variance
+    target = math.copysign(max(abs(excess) - jump * effect / 2, 0.0), excess)
+    skew = jump - 2 * clusters.dot(variances, expected) / variance
+    z, stretch = target / math.sqrt(variance * effect), max(target * skew / (2 * variance), -0.5)
+    if abs(stretch) < 1e-6:
+        return one_sided(two_sided(z), excess)
+    return one_sided(saddlepoint_pvalue(2 * (stretch - math.log1p(stretch)) * (z / stretch) ** 2, z), excess)
 
 
 def _exact(chances: Floats, payouts: Floats, paid: float) -> float | None:

@@ -8,7 +8,7 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 HISTORIES = 1000
 _STEPS = 1000  # longer records are replayed in stretches
-_RUN_SAMPLE = 2000  # bets that stand for a longer record's odds
+_RUN_SAMPLE = 1000  # bets that stand for a longer record's odds
 
 
 def largest_fall(profit: Floats) -> Floats:
@@ -49,12 +49,12 @@ def longest_run(marks: Bools) -> int:
 def chance_of_run(losing: Floats, length: int) -> float:
     """Of at least `length` losses in a row, where bet i loses with chance `losing[i]`.
 
-    Exact for a few thousand bets. In a longer record, bets from all along it stand for the rest.
+    Exact for up to 2,000 bets. In a longer record, bets from all along it stand for the rest.
     """
     if length <= 0 or length > len(losing):
         return float(length <= 0)
-    sample = losing[:: max(len(losing) // max(_RUN_SAMPLE, 50 * length), 1)]
-    logs = np.append(0, np.cumsum(np.log(np.clip(sample, 1e-12, 1))))
+    sample = losing[:: max(len(losing) // max(_RUN_SAMPLE, 20 * length), 1)]
+    logs = np.append(0, np.cumsum(np.log(np.maximum(sample, 1e-12))))
     starts = np.exp(logs[length:] - logs[:-length]) * np.append(1, 1 - sample[:-length])
     seen = [0.0] * (length + 1)  # that a run has ended by each bet
     for start in starts.tolist():  # the first run starts here: after a win, with none before that
