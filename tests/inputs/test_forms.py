@@ -191,7 +191,7 @@ def zipped(**members):
         ("price,result\n0,6,Yes\n", "row 2: there are 3 cells"),
         ('price,result,note\n0.6,Yes,"open, and\n0.3,No,x\n', "row 2: a quote"),
         ("price,price,result\n0.1,0.6,Yes\n", "more than one column"),
-        ('{"price": [0.6], "result": [1]}', "JSON"),
+        ('{"price": [0.6], "result": [1, 0]}', "JSON"),
         (bytes(range(256)) * 9, "not text"),
         (b"\x1f\x8b\x08", "cannot be unpacked"),
         (b"PAR1 and no more", "Parquet"),

@@ -37,7 +37,13 @@ def first_offer(refusal, table, **options):
 
 @pytest.mark.parametrize(
     "names",
-    ["y_true y_pred y_proba", "label prediction score", "target pred proba_1", "Actual Predicted P(Yes)"],
+    [
+        "y_true y_pred y_proba",
+        "label prediction score",
+        "target pred proba_1",
+        "y prediction model_output",
+        "Actual Predicted P(Yes)",
+    ],
 )
 def test_a_hard_prediction_is_not_the_probability(names):
     table = dict(zip(names.split(), [WON * 1, (PRICE > 0.5) * 1, PRICE], strict=True))
@@ -105,7 +111,7 @@ def test_other_endings_beside_one_label(refusal):
     [
         ("status", "Postponed", "FT"),
         ("state", "NS", "done"),
-        ("note", "cancelled", ""),
+        ("note", "Cancelled (snow)", ""),
         ("finished", "false", "true"),
     ],
 )
@@ -132,7 +138,7 @@ def test_a_status_at_the_time_of_the_price_leaves_out_nothing():
     assert len(oa.read({"price": PRICE, "result": WON, "status": said(COIN, "open", "closed")})) == SIZE
 
 
-@pytest.mark.parametrize("name", ["chance (%)", "prob_pct", "Price in cents"])
+@pytest.mark.parametrize("name", ["chance (%)", "prob_pct", "% chance", "Price in cents"])
 def test_a_unit_in_the_header(refusal, name):
     assert brier(oa.read({name: 100 * PRICE, "result": WON})) == pytest.approx(BRIER)
     assert brier(oa.read({name: PRICE, "result": WON})) == pytest.approx(BRIER)

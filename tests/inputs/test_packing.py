@@ -46,6 +46,9 @@ FORMS = {
     "JSON lines": FRAME.to_json(orient="records", lines=True),
     "packed JSON lines": gzip.compress(FRAME.to_json(orient="records", lines=True).encode()),
     "JSON object": json.dumps({"cursor": "x", "markets": RECORDS}),
+    "JSON columns": FRAME.to_json(),
+    "fenced JSON": f"```json\n{json.dumps(RECORDS)}\n```\n",
+    "many comments": "# a remark\n" * 120 + TEXT + "# the end, at last, of it, all\n",
     "wider notes": "Source,own log,Status,draft\n" + TEXT,
     "notes as wide": "Source,own log,draft\n" + TEXT,
     "several notes": "Author,me,Status,draft\nExported,2025-01-01\n\n" + TEXT,
@@ -139,3 +142,12 @@ def test_a_cell_that_is_no_date_counts_as_none():
     markets = oa.read(dated(["2024-01-01", "TBD", "2024-01-03"]))
     assert np.isnat(markets.time).tolist() == [False, True, False]
     assert "'TBD'" in " ".join(markets.provenance.notes)
+
+
+def test_a_wrong_header_row_names_its_option(saved, refusal):
+    assert refusal(saved(TEXT), header_row=2).option == "header_row"
+    assert refusal(saved("a,b,c\nx,5,7\n\n" + TEXT)).readings[0].options == {"header_row": 4}
+
+
+def test_a_list_in_a_column_that_the_audit_can_do_without():
+    assert len(oa.read({"p": [0.4] * 60, "y": [0, 1] * 30, "tag": ["a"] * 59 + [["b"]]})) == 60

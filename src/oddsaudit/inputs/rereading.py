@@ -64,7 +64,9 @@ def with_readings(error: InputError, tables: Tables, roles: Roles, options: Opti
         other.reading
         for other, fits in _tried(alternatives(roles, options), tables, options)
         if all(each.is_ordinary and each.varies for each in fits)
-        and (fits[0].events >= _FEWEST or other.reading.options.keys() & {"side", "labels"})
+        and (
+            fits[0].events >= _FEWEST or other.as_likely or other.reading.options.keys() & {"side", "labels"}
+        )
     ]
     return InputError(error.cause, option=error.option, readings=found) if found else error
 

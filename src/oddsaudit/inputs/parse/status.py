@@ -18,6 +18,7 @@ _CALLED_OFF = re.compile(
     r"(status|match|game)?(postp(oned|\.)?|ppd|pst|canc(ell?ed|\.)?|aband(oned|\.)?|abd|void(ed)?|annulled|"
     r"notplayed|unplayed|calledoff|rainedout|walkover|forfeit(ed)?|nonrunner|scratched)"
 )
+_SAYS_CALLED_OFF = re.compile("postponed|cancell?ed|abandoned|calledoff|notplayed")
 _NOT_OVER = re.compile(
     r"(status)?(scheduled|rescheduled|notstarted|ns|upcoming|fixture|timed|tb[ad]|delayed|suspended|interrupted|"
     r"live|inplay|inprogress|open|active|pending|unresolved|unsettled|removed|withdrawn)"
@@ -56,7 +57,11 @@ def _is_unplayed(
         return False
     if _SETTLED.fullmatch(name) or _PLAYED.fullmatch(name):
         return outcomes.answer(value) == outcomes.NO and (is_match or bool(_SETTLED.fullmatch(name)))
-    if _CALLED_OFF.fullmatch(word) or (is_status and _NOT_OVER.fullmatch(word)):
+    if (
+        _CALLED_OFF.fullmatch(word)
+        or _SAYS_CALLED_OFF.search(word)
+        or (is_status and _NOT_OVER.fullmatch(word))
+    ):
         return True
     elsewhere = np.mean(parsed.winner[parsed.table.kept & ~rows] == winners[0])
     is_draw = len(parsed.labels) == 3 and winners[0] == 1

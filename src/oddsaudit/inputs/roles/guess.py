@@ -56,6 +56,7 @@ _WORDS = {  # a weaker claim, by one word of a longer name, which the cells must
     },
     "outcome": {"outcome", "result", "resolution", "won", "winner", "resolved", "true", "actual", "label"},
 }
+_FOR_NO = {"0", "no", "false", "neg", "negative"}
 _STEMS = {
     "odds": r"decimalodds|odds?|moneyline|ml",
     "prob": r"p|prob|probability|price|chance",
@@ -66,7 +67,9 @@ SIDE = re.compile(
 )
 FLAG = re.compile(r"(is|has|was)?(resolved|settled|closed|played|finished|completed?|final)")
 """Whether there is a result, and seldom the result itself."""
-IN_HUNDREDTHS = re.compile(r"[(\[]?(in)?(%|¢|percent(age)?|pct|cents)[)\]]?$")
+IN_HUNDREDTHS = re.compile(
+    r"^(%|pct|percent(age)?)(?=.)|[(\[]?(in)?(%|¢|percent(age)?|pct|cents|0(to)?100)[)\]]?$"
+)
 _ENDS = ("closed", "scheduled")
 _REUSED = ("on", "by", "event", "cluster")  # these may name the date column without making it something else
 
@@ -79,10 +82,14 @@ def candidates(table: Table, role: str) -> list[str]:
     for tier in tiers:
         if found := list(filter(fits, tier)):
             return found
-    worded = [name for name in keys if _WORDS.get(role, set()) & set(map(str.lower, words(name)))]
+    worded = [name for name in keys if _WORDS.get(role, set()) & _words(name)]
+    if role == "prob" and any(holds_yes_or_no(table, name) for tier in tiers for name in tier):
+        worded = worded or list(keys)  # beside a classifier's prediction, any name will do
     is_sure = holds_probabilities if role == "prob" else holds_yes_or_no
     if found := [name for name in worded if is_sure(table, name)]:
-        return [name for name in found if not FLAG.fullmatch(keys[name])] or found
+        return [
+            name for name in found if not FLAG.fullmatch(keys[name]) and not _words(name) & _FOR_NO
+        ] or found
     if role == "prob" and not any(holds_probabilities(table, name) for name in keys):
         return next(filter(None, tiers), [])  # so that its cells get their own message
     return []
@@ -119,7 +126,7 @@ def sources(table: Table) -> list[Spec]:
     if found:
         return found
     found = [Spec(name, kind, (name,)) for kind in ("odds", "prob") for name in candidates(table, kind)]
-    plain = [spec for spec in found if _is_plain(spec.name, spec.kind)]
+    plain = [spec for spec in found if is_plain(spec.name, spec.kind)]
     columns = () if plain else _sided(table, "")
     if any(not number.is_integer() for number in sampled(table, columns)):  # not goals
         is_odds = max(sampled(table, columns)) > 1
@@ -213,7 +220,11 @@ def _may_be_an_end(table: Table, name: str) -> bool:
 _FITS = {"prob": _may_be_prices, "time": holds_dates, "closed": _may_be_an_end, "scheduled": _may_be_an_end}
 
 
-def _is_plain(name: str, role: str) -> bool:
+def _words(name: str) -> set[str]:
+    return set(map(str.lower, words(name)))
+
+
+def is_plain(name: str, role: str) -> bool:
     return bool(re.fullmatch("|".join(_PLAIN[role]), IN_HUNDREDTHS.sub("", name_key(name))))
 
 

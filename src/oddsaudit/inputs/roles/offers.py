@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, permutations
 
@@ -59,8 +60,16 @@ def completed(table: Table, known: Mapping[str, str]) -> list[dict[str, str]]:
 
 def unclear(table: Table, option: str, known: Mapping[str, str]) -> InputError:
     """Say that a column could not be told, with the readings that fit."""
+    if table.parts[0].header_row and not guess.sources(table) and any(map(_is_value, table.header)):
+        return InputError(
+            f"{table.name}: row {table.parts[0].header_row} seems to hold values, not column names: "
+            f"{listed(table.header, 10)}. Give the row of names with --header-row, or add one above the data.",
+            option="header_row",
+        )
     what = "results" if option == "outcome" else "prices"
     readings = list(map(described, completed(table, known)))
+    if not readings and (row := _row_of_names(table)):
+        option, readings = "header_row", [Reading(f"The column names are in row {row}", {"header_row": row})]
     path = shlex.quote(table.files[0]) if len(table.files) == 1 else "PATH"
     example = (
         f"\nFor example:\n  oddsaudit audit {path} --prob COLUMN --outcome COLUMN\nWhere the results or the "
@@ -84,11 +93,11 @@ def alternatives(roles: Roles, given: Options) -> list[Alternative]:
     found = list(_other_units(roles, given))
     result = one_name(roles.options, "outcome", table.has)
     width = max(len(spec.columns) for spec in specs)
-    if result and table.has(result) and not given.keys() & {"labels", "side"}:
-        found += _other_sides(table, result, specs) if width == 1 else _other_codes(table, result, specs[0])
     if width == 1 and not given.keys() & {"outcome", "scores", "labels"}:
         others = (name for name in _answered(table) if name not in (result, *specs[0].columns))
         found += (Alternative(described({"outcome": name})) for name in islice(others, _MOST))
+    if result and table.has(result) and not given.keys() & {"labels", "side"}:
+        found += _other_sides(table, result, specs) if width == 1 else _other_codes(table, result, specs[0])
     if width == 1 and not given.keys() & {"prob", "odds"}:
         rivals = (spec for spec in _priced(table) if spec.columns != specs[0].columns)
         found += (Alternative(described({spec.kind: spec.name})) for spec in islice(rivals, _MOST))
@@ -139,6 +148,23 @@ def _other_codes(table: Table, result: str, spec: Spec) -> Iterator[Alternative]
         )
         reading = Reading(f"In {shown(result)}, {pairs}", {"labels": ",".join(order)})
         yield Alternative(reading, is_match and order in _USUAL_CODES)
+
+
+def _row_of_names(table: Table) -> int | None:
+    """A row further down that has plain names for a price and a result."""
+    part = table.parts[0]
+    for row, cells in enumerate(part.sample if part.header_row else ()):
+        if any(guess.is_plain(cell, "outcome") for cell in cells) and any(
+            guess.is_plain(cell, role) for cell in cells for role in ("prob", "odds")
+        ):
+            with suppress(InputError):
+                return int(next(part.batches([0]))[0][row])
+            return part.header_row + row + 1
+    return None
+
+
+def _is_value(name: str) -> bool:
+    return bool(re.fullmatch(r"\d*[.,]\d+%?|\d+%", name))
 
 
 def _values(table: Table, name: str) -> list[str]:

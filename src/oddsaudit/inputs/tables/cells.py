@@ -134,7 +134,10 @@ class Collector:
         """The places in `values` of cells that stand for so many rows."""
         if self._few_repeat:
             return self._appended(_as_text(cells))
-        codes = np.fromiter(map(self._seen.__getitem__, cells), np.intp, len(cells)) + self._stored
+        try:
+            codes = np.fromiter(map(self._seen.__getitem__, cells), np.intp, len(cells)) + self._stored
+        except TypeError:  # a frame's cell may hold a list
+            return self._coded(list(map(cell_text, cells)), rows)
         self._looked_up += rows
         if len(self._seen) > _BATCH:  # a large dictionary is slow
             self._few_repeat = len(self._seen) > 0.9 * self._looked_up

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -24,6 +25,7 @@ from oddsaudit.stats.arrays import Floats
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 _BLOCK = 100_000  # characters: few enough to stay in the cache, and for no cell to be too long
+_LEADING_COMMENTS = re.compile(r"\A(?:#.*\n)*")
 _WIDE = re.compile(r"[^,;\t|\n]{0,40}(?:[,;\t|][^,;\t|\n]{1,40}){9}")
 
 
@@ -31,9 +33,10 @@ class TextFile(Part):
     def __init__(self, name: str, text: str, header_row: int | None = None, path: Path | None = None) -> None:
         """`path` is a file that holds just this text."""
         self.name, self.text, self._path = name, text, path
-        is_plain = _WIDE.match(text) and not header_row  # ten filled cells are no title
+        above = header_row or _LEADING_COMMENTS.findall(text[:_BLOCK])[0].count("\n")
+        is_plain = _WIDE.match(text) and not above  # ten filled cells are no title
         self.separator, header = self._sniff(
-            self._head(6 if is_plain else 2 * SAMPLE_ROWS + (header_row or 0)), header_row
+            self._head(6 if is_plain else 2 * SAMPLE_ROWS + above), header_row, above
         )
         super().__init__(name, header)
         last = self.text[-10_000:].rstrip(FILLER + _SEPARATORS + "\n").rpartition("\n")[2]
@@ -59,6 +62,11 @@ class TextFile(Part):
                 rows,
                 [numbers[at][rows - self.header_row - 1] if at in numbers else texts[at] for at in positions],
             )
+
+    def start(self, share: float) -> Part:
+        top = copy(self)
+        top.text, top._path = self.text[: self.text.find("\n", int(share * len(self.text))) + 1 or None], None
+        return top
 
     def _decimals(self, positions: Sequence[int]) -> dict[int, Floats]:
         """Those of these columns that DuckDB has parsed, with a number for each line below the header."""
@@ -122,11 +130,11 @@ class TextFile(Part):
     def _head(self, lines: int) -> str:
         return "".join(line + "\n" for line in next(self._blocks()).split("\n", lines)[:-1])
 
-    def _sniff(self, head: str, chosen: int | None) -> tuple[str, Header]:
+    def _sniff(self, head: str, chosen: int | None, above: int) -> tuple[str, Header]:
         """The separator that makes the most rows as wide as the header, and the header."""
         readings = []
         for separator in filter(head.__contains__, _SEPARATORS):
-            rows = _first_rows(head, separator, SAMPLE_ROWS + (chosen or 0))
+            rows = _first_rows(head, separator, SAMPLE_ROWS + above)
             if header := find_header(rows, chosen):
                 width = len(header.levels[0])
                 even = sum(len(row) == width for row in rows[header.end - 1 :])
@@ -158,7 +166,7 @@ def decode(name: str, content: bytes) -> str:
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
     if not text or text.isspace():
         raise InputError(f"{name} is empty.")
-    if text[:100].lstrip().startswith(("<!", "<?", "<html")):
+    if text[:100].lstrip().startswith(("<!", "<?", "<html", "<svg")):
         raise InputError(f"{name} holds a web page or other markup, not a table.")
     text = text.replace("\0", "") if "\0" in text else text  # the padding of fixed-width exports
     return io.IncrementalNewlineDecoder(None, True).decode(text.lstrip("\ufeff"), True)

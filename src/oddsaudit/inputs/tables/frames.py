@@ -1,10 +1,12 @@
 """Tables whose columns have types: dicts of columns, data frames and Parquet files."""
 
 import glob
+import math
 import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property, partial
 from itertools import zip_longest
 from pathlib import Path
@@ -37,6 +39,12 @@ class Frame(Part):
 
     def batches(self, positions: Sequence[int]) -> Iterator[Batch]:
         yield np.arange(self.rows), [_cells(self.fetch(at, None)) for at in positions]
+
+    def start(self, share: float) -> Part:
+        top = copy(self)
+        top.rows = math.ceil(share * self.rows)
+        top.fetch = lambda at, rows: self.fetch(at, rows or top.rows)
+        return top
 
     def place(self, row: int) -> str:
         return f"{self.name}, row {row} (counting from 0)"

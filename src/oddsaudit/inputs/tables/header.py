@@ -61,7 +61,10 @@ def _wordiest(rows: Rows) -> int | None:
     found, best = None, (0, False)
     for index, row in enumerate(rows):
         joins_next = index + 1 < len(rows) and any(rows[index + 1])
-        if (len(row), joins_next) <= best:
+        is_comment = "".join(row[:1]).startswith("# ") and not (
+            joins_next and _is_data_of(rows[index + 1], row) and found is None
+        )
+        if is_comment or (len(row), joins_next) <= best:
             continue
         if (words := _count_words(tuple(row)), joins_next) > best and words:
             found, best = index, (words, joins_next)

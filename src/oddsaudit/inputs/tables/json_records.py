@@ -1,6 +1,7 @@
-"""JSON: an array of records, a record on each line, or an object that holds such an array."""
+"""JSON: an array of records, a record on each line, or an object that holds such an array or the columns."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -10,13 +11,12 @@ from oddsaudit.inputs.tables.frames import Frame
 from oddsaudit.inputs.tables.table_file import Part
 
 _DECODER = json.JSONDecoder(parse_int=str)  # an id may have more digits than a float or int() takes
+_START = re.compile(r'\{\s*["}]|\[\s*[\]\[{]')
+_BETWEEN = re.compile(r"(?:\s+|(?:#|//|```).*)*")  # comments and fences too
 
 
 def is_json(text: str) -> bool:
-    start = "".join(text[:200].split())
-    return start.startswith(('{"', "{}", "[{", "[[", "[]")) or (
-        start[:1] == "[" and text[-99:].strip()[-1:] == "]"
-    )
+    return bool(_START.match(text, _skip(text, 0)))
 
 
 def from_json(name: str, text: str) -> Part:
@@ -49,12 +49,14 @@ class _Records(Frame):
 
 
 def _values(text: str) -> Iterator[Any]:
-    at, end = 0, len(text.rstrip())
-    while at < end:
-        while text[at].isspace():
-            at += 1
+    at = 0
+    while (at := _skip(text, at)) < len(text):
         value, at = _DECODER.raw_decode(text, at)
         yield value
+
+
+def _skip(text: str, at: int) -> int:
+    return between.end() if (between := _BETWEEN.match(text, at)) else at
 
 
 def _records(value: Any) -> tuple[Any, dict[str, Any]]:
@@ -65,7 +67,16 @@ def _records(value: Any) -> tuple[Any, dict[str, Any]]:
     plain = {key: each for key, each in value.items() if not isinstance(each, list | dict)}
     if lists:
         return (lists[0] if len(lists) == 1 else None), plain
-    return ([value] if plain else None), {}
+    if plain:
+        return [value], {}
+    columns = [
+        each if isinstance(each, dict) else dict(enumerate(each)) for each in value.values()
+    ]  # as pandas writes
+    if columns and all(column.keys() == columns[0].keys() for column in columns):
+        return [
+            {key: column[row] for key, column in zip(value, columns, strict=True)} for row in columns[0]
+        ], {}
+    return None, {}
 
 
 def _are_records(value: Any) -> bool:

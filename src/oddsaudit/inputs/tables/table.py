@@ -94,6 +94,17 @@ class Table:
         table.usual_date_order, table.void, table.notes = self.usual_date_order, self.void, list(self.notes)
         return table
 
+    def start(self, rows: int) -> Table:
+        """A table of about this many of the first rows, to judge a column by without reading all of it."""
+        sizes = np.bincount(self.part_of, minlength=len(self.parts))
+        before = (np.cumsum(sizes) - sizes).tolist()
+        parts = [
+            part if first + size <= rows else part.start((rows - first) / size)
+            for part, first, size in zip(self.parts, before, sizes.tolist(), strict=True)
+            if first < rows
+        ]
+        return Table(parts, decimal=self.decimal, date_order=self.date_order)
+
     def borrow(self, other: Table, partner: Ints | None = None) -> None:
         """Have the columns of another table too. Their cells can be read once each row has its `partner` there."""
         if self._lender is None:
@@ -160,10 +171,7 @@ class Table:
             progress.step("Reading", index, len(self.parts) if len(self.parts) > 1 else 0)
             numbers.append(rows.astype(np.int32))
             for name, cells in zip(found, columns, strict=False):
-                try:
-                    collectors[name].add(cells)
-                except TypeError:
-                    raise InputError(f"{part.name}: each cell of {shown(name)} must be one value.") from None
+                collectors[name].add(cells)
         return np.concatenate(numbers)
 
     def column(self, name: str, option: str | None = None, *, everywhere: bool = True) -> Column:

@@ -19,6 +19,7 @@ from oddsaudit.inputs.tables.packed import Packed
 from oddsaudit.stats.arrays import Ints
 
 SAMPLE_ROWS = 50
+COMMENTS = ("# ", "##", "// ")
 INDEX = "index"
 """The name of a first column that has none, as a data frame's index is written."""
 FILLER = " \t\u00a0-`\x1a"
@@ -65,6 +66,10 @@ class Part(ABC):
     def batches(self, positions: Sequence[int]) -> Iterator[Batch]:
         """These columns of every row that is not empty."""
 
+    def start(self, share: float) -> Part:
+        """About this share of the rows from the top, or all of them."""
+        return self
+
     def place(self, row: int) -> str:
         return f"{self.name}, row {row}"
 
@@ -99,6 +104,8 @@ class Part(ABC):
             rows = list(map(self.mend, rows))
         for index in np.flatnonzero(np.fromiter(map(len, rows), np.intp, len(rows)) != width).tolist():
             row = rows[index]
+            if row and row[0].startswith(COMMENTS):
+                row.clear()
             if surplus := "".join(row[width:]).strip():
                 self._long_rows.add(first_row + index)
             if surplus and not self._is_aligned(row):

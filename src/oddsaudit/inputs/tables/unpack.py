@@ -1,6 +1,7 @@
 """The bytes of a file, out of any compression or archive, and within the limits."""
 
 import io
+import re
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -118,7 +119,7 @@ def _read(name: str, stream: IO[bytes], size: int = 0, room: int | None = None) 
 
 def _check_start(name: str, head: bytes) -> None:
     kind = next((kind for starts, kind in _NO_TABLES.items() if head.startswith(starts)), None)
-    if head[8:12] in (b"WEBP", b"heic", b"avif") and b"\0" in head[:8]:
+    if re.match(rb"RIFF....WEBP|\0\0\0.ftyp(heic|avif)|BM....\0\0\0\0", head, re.DOTALL):
         kind = "a picture"
     elif head[257:263] in (b"ustar\0", b"ustar "):
         kind = "an archive other than .zip"

@@ -10,6 +10,7 @@ import numpy as np
 from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.names import MISSING, shown, value_key
 from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.tables.table_file import SAMPLE_ROWS
 from oddsaudit.inputs.values.numbers import UNREADABLE, settle
 from oddsaudit.stats.arrays import Floats, Times
 
@@ -37,12 +38,16 @@ _DATE = re.compile(
 def times(column: Column) -> Times:
     """Dates and times as `datetime64[s]` in UTC, NaT where there is none. A time with no zone is UTC.
 
-    An audit can do without a row's date, so a few cells that are no date count as none, with a note.
+    An audit can do without a row's date, so among dates, cells that are no date count as none, with a note.
     """
     table, seconds = column.table, read_seconds(column)
     odd = np.isinf(seconds) & table.kept
     if (row := table.first(odd)) is not None:
-        if odd.sum() >= np.count_nonzero(np.isfinite(seconds) & table.kept):
+        first = seconds[table.kept][:SAMPLE_ROWS]  # a guess went by these
+        if (
+            np.isinf(first).sum() >= max(np.isfinite(first).sum(), 1)
+            and odd.sum() >= np.isfinite(seconds).sum()
+        ):
             column.refuse(odd, "is not a date. Write it like 2024-01-31 or 2024-01-31 18:30.")
         table.notes.append(
             f"Cells of {column.name} that are not dates count as empty, in {odd.sum():,} row(s). The first is "

@@ -47,9 +47,9 @@ def probabilities(column: Column, unit: str | None = None) -> Floats:
         if np.count_nonzero((found > 0) & (found < 1) & ~hundredths) > np.count_nonzero(large) / 3:
             column.refuse(
                 large,
-                "is above 1, and many other cells are below, so the column seems to mix units. Write them all "
-                "from 0 to 1. If all are percentages or cents, add --unit percent.",
-                "unit",
+                "is not a probability from 0 to 1, as many other cells are, so the column seems to mix units. "
+                "Correct it. If all are percentages or cents, add --unit percent.",
+                None if 10 * np.count_nonzero(large) < len(large) else "unit",  # a slip is the cell's fault
             )
         column.refuse(
             large,
