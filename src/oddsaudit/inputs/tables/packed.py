@@ -27,7 +27,7 @@ class Packed:
     words: NDArray[np.uint64]
 
     def __len__(self) -> int:
-        return self.words.shape[1]
+        return len(self.words[0])
 
     def __iter__(self) -> Iterator[str]:
         texts, places = self.distinct()
