@@ -31,7 +31,7 @@ class Question:
     beyond_spread: bool = False
     """For values that change abruptly with the price, so that bounce may take any price its whole way."""
     bounded: Floats | None = None
-    """Values to use where some rows must be taken at their worst, if a few of `values` are extreme."""
+    """`values` without their extremes, which fare better where some rows must be taken at their worst."""
 
 
 def bounce_of(p: Floats, value_at: Callable[[Floats], Floats]) -> Floats:
@@ -88,16 +88,20 @@ def tested(view: View, question: Question, *, toward: int = 0, sides: int = 2) -
         return Tested(test.pvalue * sides / 2)
     raised = _doubted(view, question, seen)
     if view.markets.suspect is not None:
-        raised["early closes"] = max(_doubted(view, question, seen, view.markets.suspect).values())
+        ways = [
+            question,
+            *([replace(question, values=question.bounded)] if question.bounded is not None else []),
+        ]
+        raised["early closes"] = min(
+            max(_doubted(view, each, seen, view.markets.suspect).values()) for each in ways
+        )
     return Tested(test.pvalue * sides / 2, {doubt: min(p * sides, 1.0) for doubt, p in raised.items()})
 
 
 def _doubted(view: View, question: Question, sign: int, suspect: Bools | None = None) -> dict[Doubt, float]:
     """One-sided p-values, each allowing for one more doubt. The `suspect` rows do their worst."""
     sample, markets = view.sample, view.markets
-    values = sign * view.balanced(
-        question.values if suspect is None or question.bounded is None else question.bounded
-    )
+    values = sign * view.balanced(question.values)
     if bounds := leeway(view, beyond_spread=question.beyond_spread):
         sample = replace(sample, p=bounds.kindest(values, sample.fields))
     slack = 0.0

@@ -48,8 +48,7 @@ class Side:
         return price_days(self.view.markets, self.source, self.events)
 
     def is_later_than(self, other: Side) -> bool:
-        """Known only among market prices: a model's time is not."""
-        return self.source.role == other.source.role == "market" and self.source.stage > other.source.stage
+        return self.source.is_later_than(other.source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +91,9 @@ def _days(times: Times | None, events: Ints) -> Floats:
 def reference(views: Sequence[View]) -> View:
     """The source to set the others against: the last market price; among equals, the fullest."""
 
-    def rank(view: View) -> tuple[bool, int, int]:
+    def rank(view: View) -> tuple[bool, int, int, str]:
         is_market = view.source.role == "market"
-        return is_market, view.source.stage * is_market, len(view.events)
+        return is_market, view.source.stage * is_market, len(view.events), view.source.name
 
     return max(views, key=rank)
 

@@ -78,11 +78,11 @@ def _successive(sources: Sequence[Source]) -> Iterator[tuple[Source, Source]]:
     closes = {source.close_of: source for source in prices.values()}
     for name, source in prices.items():
         close = closes.get(name)
-        if close and close.stage > source.stage:
+        if close and close.is_later_than(source):
             yield source, close
         elif source.close_of is None:
             following = stages[min((stage for stage in stages if stage > source.stage), default=source.stage)]
-            if len(following) == 1 and following[0].stage > source.stage:
+            if len(following) == 1 and following[0].is_later_than(source):
                 yield source, following[0]
 
 

@@ -12,7 +12,7 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.inference import Moments, Sample, Test
 from oddsaudit.stats.money.fees import Fee
 from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
-from oddsaudit.stats.prices.price_limits import Extremes, extremes, price_floor
+from oddsaudit.stats.prices.price_limits import Extremes, bounces_off, extremes, price_floor
 from oddsaudit.stats.scoring.scores import SCORES, possible_scores
 
 
@@ -69,7 +69,10 @@ class View:
         source = self.source
         traded = source.role == "market"
         floor = price_floor(self.whole.source.quoted, bouncing=source.bouncing) if traded else 0.0
-        return extremes(source.p, source.quoted, self.markets.fields, floor=floor, bouncing=source.bouncing)
+        trades = source.offered_at == "one_price" and bounces_off(self.whole.source.quoted, floor)
+        return extremes(
+            source.p, source.quoted, self.markets.fields, floor=floor, bouncing=source.bouncing or trades
+        )
 
     @cached_property
     def clear(self) -> Bools:
@@ -84,6 +87,8 @@ class View:
         if self.extremes is None:
             return self
         fields, kept = self.markets.fields, ~self.extremes.marked
+        if self.markets.suspect is not None:  # their prices are in doubt, and a test must count them all
+            kept = kept | fields.spread(self.markets.suspect)
         events = np.flatnonzero(kept[self.sample.winners] & (fields.sum(kept.astype(float)) > 1))
         if not len(events):
             return None

@@ -11,46 +11,49 @@ import numpy as np
 
 from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Markets
-from oddsaudit.stats.arrays import Ints, Times
+from oddsaudit.stats.arrays import Bools, Ints, Times
 
 _GRACE = np.timedelta64(1, "D")
 _NEGLIGIBLE = 0.005  # of the rows
+_BOUNDED = 0.1  # up to this share of suspect rows, a verdict may hold whatever they did
 _FEW = 24  # leads or dates
 _SHARED = 10  # rows for each of them, on average
 
 
 def marked(markets: Markets) -> Markets:
-    """The markets, with `no_verdict` on each source whose sample may look ahead."""
+    """The markets, with the rows that may look ahead as `suspect`; a source with too many has `no_verdict`."""
     if markets.closed is None or markets.scheduled is None:
         return markets
-    sources = []
+    sources, suspect = [], np.zeros(len(markets), dtype=bool)
     for source in markets.sources:
         own = markets.covered(source)
         time = None if markets.time is None else markets.time[own]
         cluster = None if markets.cluster is None else markets.cluster[own]
-        why = _reason(time, markets.closed[own], markets.scheduled[own], cluster)
-        sources.append(replace(source, no_verdict=source.no_verdict or why))
-    return replace(markets, sources=tuple(sources))
+        rows, why = _suspects(time, markets.closed[own], markets.scheduled[own], cluster)
+        if np.count_nonzero(rows) > _BOUNDED * len(rows):
+            source = replace(source, no_verdict=source.no_verdict or why)
+        else:
+            suspect[own] |= rows
+        sources.append(source)
+    return replace(markets, sources=tuple(sources), suspect=suspect if suspect.any() else None)
 
 
-def _reason(time: Times | None, closed: Times, scheduled: Times, cluster: Ints | None) -> str | None:
-    """A sentence on why these rows may not set the verdict, or None if they may."""
+def _suspects(time: Times | None, closed: Times, scheduled: Times, cluster: Ints | None) -> tuple[Bools, str]:
+    """The rows that may be here, at these prices, because of their results, and a sentence on why."""
     early = closed < scheduled - _GRACE
-    if early.mean() <= _NEGLIGIBLE:
-        return None
+    if not early.any():
+        return early, ""
     start = f"{early.sum():,} of {len(early):,} prices are of markets that closed before their scheduled end"
     if time is None or not _independent_of_close(time, closed, scheduled, cluster):
-        return (
+        return early, (
             f"{start}, and the data do not show that the prices were taken without regard to the close. "
             "When a market closes depends on its result, so fair prices can look too high or too low."
         )
     not_due = scheduled > closed[~np.isnat(closed)].max() + _GRACE
-    if not_due.mean() > _NEGLIGIBLE:
-        return (
-            f"{start}, and {not_due.sum():,} were not yet due when the data end. Those are here only because "
-            "they closed early, which depends on the result, so fair prices can look too high or too low."
-        )
-    return None
+    return not_due, (
+        f"{start}, and {not_due.sum():,} were not yet due when the data end. Those are here only because "
+        "they closed early, which depends on the result, so fair prices can look too high or too low."
+    )
 
 
 def _independent_of_close(time: Times, closed: Times, scheduled: Times, cluster: Ints | None) -> bool:

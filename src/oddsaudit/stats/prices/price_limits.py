@@ -18,6 +18,7 @@ _CELLS = 100_000  # from a price of 0 to one of 1
 _PILE = 5  # prices at a tick, before it is taken for a floor
 _BOUNCE = 2  # ticks by which the floor and a bounce off it can raise a quote
 _BOUNCE_REACH = 3.5  # ticks above the floor within which a bouncing quote still meets the floor
+_BOUNCED = 0.3  # prices just above the floor, for each one on it
 _ROUNDING = 1e-9
 
 
@@ -57,10 +58,20 @@ def _other_floor(low: Floats) -> float:
     # A price well above the usual ticks, with no other near it, is just a common price.
     piled = (counts[at] > np.maximum(below, above)) & ((above > 0) | (at <= 0.02 * _CELLS))
     for pile in at[piled][::-1]:
-        price = float(low[cell == pile].max())
+        price = float(np.median(low[cell == pile]))
         if any(abs(number - round(number)) < 1e-6 for number in (price * 1000, 1 / price)):
             return round(price, 12)
     return 0.0
+
+
+def bounces_off(quoted: Floats, floor: float) -> bool:
+    """Whether so many prices lie just above a floor of whole cents that they may have bounced off it."""
+    if floor < _TICKS[0]:
+        return False
+    near = quoted[quoted <= floor + _BOUNCE_REACH * _TICKS[0]]
+    return bool(
+        np.count_nonzero(near > floor + _ROUNDING) > _BOUNCED * np.count_nonzero(near <= floor + _ROUNDING)
+    )
 
 
 def extremes(p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncing: bool) -> Extremes | None:
@@ -69,7 +80,9 @@ def extremes(p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncin
         return None
     reach = floor + bouncing * _BOUNCE_REACH * min(floor, _TICKS[0])
     zero, marked = quoted == 0, quoted <= reach + _ROUNDING * bool(floor)
-    down = np.where(marked, np.minimum(p, _BOUNCE * floor if bouncing else p), 0.0)
+    down = np.where(
+        marked, np.minimum(p, max(_BOUNCE * min(floor, _TICKS[0]), floor) if bouncing else p), 0.0
+    )
     up = np.where(zero, ROUNDED_ZERO, 0.0)
     # What those outcomes may lose, the others of their event may gain, in proportion.
     clear = np.where(marked, 0.0, p)

@@ -19,6 +19,7 @@ MIN_DAYS = 8
 _SHOCK = 0.09
 """The share of all that could go wrong in a day, that a bad day is taken to cost."""
 _SPANS = (7, 28)  # days; a shock may outlast one
+_ALWAYS_UNSEEN = 0.2
 _MANY = 20  # weeks or months
 LOPSIDED, ALL_LOPSIDED = 0.8, 0.97  # a favourite's chance, and the share of such rows
 _LARGE_SHOCK = 3  # standard deviations
@@ -74,7 +75,9 @@ class SharedLuck:
         if self._clusters is None:
             return 0.0
         totals, risks = (np.bincount(self._clusters, self._repeated(values)) for values in (gain, worst))
-        return gaffke(totals, float(risks.max()))
+        # Only the part of a crash that goes beyond the worst cluster in the sample is unseen.
+        worst_case = float(risks.max())
+        return gaffke(totals, max(worst_case + min(float(totals.min()), 0.0), _ALWAYS_UNSEEN * worst_case))
 
     def shock_pvalue(self, gain: Floats, worst: Floats) -> float:
         if self.days < MIN_DAYS:
