@@ -23,6 +23,14 @@ class Spec:
     kind: str
     """The keyword: prob or odds."""
     columns: tuple[str, ...]
+    bids: tuple[str, ...] = ()
+    """The bid or the lay odds beside each column, which is then an ask or back odds."""
+    no_price: str | None = None
+    """The column with the price of No, beside one with the price of Yes."""
+
+    @property
+    def every_column(self) -> tuple[str, ...]:
+        return (*self.columns, *self.bids, *filter(None, [self.no_price]))
 
     def __str__(self) -> str:
         columns = ",".join(self.columns)
@@ -91,6 +99,12 @@ def specs(options: Options, is_column: IsColumn) -> list[Spec]:
             found.append(Spec(name or columns[0], kind, columns))
             check_source_count(len(found), kind)
     return found
+
+
+def named_lists(options: Options, option: str, is_column: IsColumn) -> list[tuple[str, tuple[str, ...]]]:
+    """Each `[NAME=]COL[,COL...]` of an option. The name is empty where none is given."""
+    items = _items(options.get(option, ()), is_column)
+    return [(name, tuple(_split(given, option, is_column))) for name, given in items]
 
 
 def per_source(options: Options, option: str, sources: Sequence[str]) -> dict[str, str | None]:

@@ -1,7 +1,7 @@
 """A table as values. Every array has one element, or one line, for each of its rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from oddsaudit.inputs import limits
@@ -21,6 +21,16 @@ class Prices:
     role: Literal["market", "model"] = "market"
     stage: int = 0
     no_verdict: str | None = None
+
+    bid: Floats | None = None
+    """Shaped like `cost`, which is then the ask: the bid, or 1 / lay odds."""
+    line: Floats | None = None
+    """The handicap or total that each row's prices are on."""
+
+    def moved(self, move: Callable[[Floats], Floats]) -> Prices:
+        """With every array rearranged alike."""
+        bid, line = (None if values is None else move(values) for values in (self.bid, self.line))
+        return replace(self, cost=move(self.cost), bid=bid, line=line)
 
     @property
     def is_odds(self) -> bool:
@@ -45,6 +55,25 @@ class Entrants:
 
 
 @dataclass(frozen=True, eq=False)
+class Scores:
+    """What bets on a line are settled on."""
+
+    kind: Literal["handicap", "total"]
+    value: Floats
+    """The first side's lead, or the sum of the scores."""
+
+
+@dataclass(frozen=True, eq=False)
+class Placings:
+    """For events with several winners."""
+
+    places: Floats | None
+    """How many of each row's event win. None leaves it to the sum of the book."""
+    position: Floats | None
+    """Where each row finished, infinite if unplaced. None where the results say only who won."""
+
+
+@dataclass(frozen=True, eq=False)
 class Parsed:
     table: Table
     winner: Ints
@@ -53,6 +82,8 @@ class Parsed:
     prices: tuple[Prices, ...] = ()
     swapped: Bools | None = None
     """The rows whose two outcomes change places in the end, as the file's order gives the result away."""
+    scores: Scores | None = None
+    placings: Placings | None = None
     event: Ints | None = None
     entrants: Entrants | None = None
     cluster: Ints | None = None

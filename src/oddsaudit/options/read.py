@@ -133,9 +133,82 @@ class PriceOptions(TypedDict, total=False):
     bet: Annotated[
         str | None,
         Option(
-            "1x2|over_under",
+            "1x2|over_under|asian_handicap",
             "The market of a Football-Data file.",
-            Field(LAYOUT, "Bet", "choice", empty="1x2", choices=["over_under"]),
+            Field(LAYOUT, "Bet", "choice", empty="1x2", choices=["over_under", "asian_handicap"]),
+        ),
+    ]
+
+
+class QuoteOptions(TypedDict, total=False):
+    """Markets as they are quoted: with two prices, on a line, or with several winners."""
+
+    bid: Annotated[
+        Sources | None,
+        Option(
+            "[NAME=]COL",
+            "The best bid for Yes. With --ask it is one source, scored at the middle.",
+            Field(SHAPE, "Bid", "column", "With the ask, in place of one price."),
+            many=True,
+            needs=["ask"],
+            excludes=["history"],
+        ),
+    ]
+    ask: Annotated[
+        Sources | None,
+        Option(
+            "[NAME=]COL", "The best ask for Yes.", Field(SHAPE, "Ask", "column"), many=True, needs=["bid"]
+        ),
+    ]
+    lay: Annotated[
+        Sources | None,
+        Option(
+            "[NAME=]COLS",
+            "An exchange's lay odds, beside the back odds of that source.",
+            Field(SHAPE, "Lay odds", hint="A column for each column of back odds, in the same order."),
+            many=True,
+            needs=["odds"],
+        ),
+    ]
+    max_spread: Annotated[
+        float | None,
+        Option(
+            "0.2",
+            "Leave out books whose ask is more than this above the bid.",
+            Field(SHAPE, "Widest spread", hint="As a probability, such as 0.05.", empty="0.2"),
+            parse=float,
+        ),
+    ]
+    handicap: Annotated[
+        PerSource | float | None,
+        Option(
+            "[NAME=]COL",
+            "The line that is added to the first score, or a number. --handicap=-COL turns its sign.",
+            Field(
+                SHAPE, "Handicap", hint="The column that is added to the first score; -COL turns its sign."
+            ),
+            many=True,
+            excludes=["total", "outcome", "labels", "event", "history"],
+        ),
+    ]
+    total: Annotated[
+        PerSource | float | None,
+        Option(
+            "[NAME=]COL",
+            "The line for the sum of the scores, or a number. The prices are over, then under.",
+            Field(SHAPE, "Total", "column", "The line for both scores together: over, then under."),
+            many=True,
+            excludes=["outcome", "labels", "event", "history"],
+        ),
+    ]
+    winners: Annotated[
+        int | str | None,
+        Option(
+            "N|COL|auto",
+            "With --event, how many win, as in a place market. Settles dead heats.",
+            Field(SHAPE, "Winners", hint="For places: a number, a column, or auto."),
+            needs=["event"],
+            excludes=["history"],
         ),
     ]
 
@@ -303,5 +376,5 @@ class FileOptions(TypedDict, total=False):
     ]
 
 
-class ReadOptions(PriceOptions, EventOptions, HistoryOptions, FileOptions):
+class ReadOptions(PriceOptions, QuoteOptions, EventOptions, HistoryOptions, FileOptions):
     pass

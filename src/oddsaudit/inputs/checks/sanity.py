@@ -41,7 +41,8 @@ def check(markets: Markets, table: Table, rows: Ints, *, scaled: bool) -> None:
 def independent_events(markets: Markets, source: Source) -> Ints:
     """Enough of a source's events, with one from each cluster: or one surprise would count many times."""
     events = np.flatnonzero(markets.covered(source))
-    if markets.cluster is not None and len(events):
+    # A field of runners may be listed as it finished, and its results do not move together.
+    if markets.cluster is not None and markets.places is None and len(events):
         events = np.sort(events[codes.last_of_each(markets.cluster[events])])
     return events[:: 2 * (len(events) // (2 * _ENOUGH)) + 1]  # an odd step, as sides may alternate
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from oddsaudit.inputs.checks import dependence, lookahead, sanity
+from oddsaudit.inputs.checks.lines import check_lines
 from oddsaudit.inputs.roles.roles import Roles
 from oddsaudit.inputs.shape.stage import Shaped
 
@@ -13,5 +14,6 @@ def checked(shaped: Shaped, roles: Roles) -> Shaped:
     if markets.cluster is None and roles.layout is None and "cluster" not in options:
         markets = dependence.clustered(markets, table, rows, roles)
     if markets.sources and not options.get("trust"):
+        check_lines(markets, table, rows, roles)
         sanity.check(markets, table, rows, scaled="odds" in options or any(roles.styles.values()))
     return replace(shaped, markets=lookahead.marked(markets), table=table)

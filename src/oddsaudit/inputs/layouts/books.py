@@ -9,6 +9,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.parsed import Prices
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
+from oddsaudit.inputs.values.lines import read_lines
 from oddsaudit.inputs.values.odds import decimal_odds
 from oddsaudit.markets import CLOSE
 from oddsaudit.stats.arrays import Bools, Ints
@@ -27,6 +28,8 @@ class Books:
     """Every source that the layout knows, in order of preference."""
     columns: Callable[[Part, str], Sequence[Sequence[str]]]
     """The sets of columns that may hold a source's odds in a file."""
+    lines: Callable[[str], Sequence[str]] | None = None
+    """For bets on a handicap: the columns that may hold the line of a column of odds."""
 
     def available(self) -> list[str]:
         parts = {tuple(part.keys): part for part in self.table.parts}.values()
@@ -79,15 +82,20 @@ class Books:
         parts = [part for part, wanted in zip(self.table.parts, files, strict=True) if wanted]
         aliases = self._alias(name, parts)
         self.table.load(aliases)
-        columns = [self.table.optional(alias, "source") for alias in aliases]
+        columns = [self.table.optional(alias, "source") for alias in aliases[: self.outcomes]]
         titles = next(filter(None, (self._found(part, name) for part in parts)), aliases)
+        cost, line = 1 / decimal_odds(columns, "decimal", lenient=True), None
+        if self.lines:
+            line = read_lines(self.table.optional(aliases[-1])) + 0.0
+            cost[~np.isfinite(line) | (np.nan_to_num(line, posinf=0) % 0.25 > 0)] = np.nan  # a typing error
         return Prices(
             name,
-            1 / decimal_odds(columns, "decimal", lenient=True),
+            cost,
             "source",
             tuple(titles),
             stage=int(name.endswith(CLOSE)),
             no_verdict=_BEST_ODDS if name.startswith("max") else None,
+            line=line,
         )
 
     def _alias(self, name: str, parts: Sequence[Part]) -> list[str]:
@@ -96,7 +104,12 @@ class Books:
         for part in parts:
             for alias, column in zip(aliases, self._found(part, name), strict=False):
                 part.alias(alias, column)
-        return aliases
+        if self.lines is None:
+            return aliases
+        for part in parts:
+            if found := self._found(part, name):
+                part.alias(f"{name} line", *self.lines(found[0]))
+        return [*aliases, f"{name} line"]
 
     def _found(self, part: Part, name: str) -> Sequence[str]:
         return next((columns for columns in self.columns(part, name) if all(map(part.has, columns))), ())

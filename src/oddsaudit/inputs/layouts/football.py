@@ -8,7 +8,7 @@ import numpy as np
 
 from oddsaudit.inputs.keywords import Options
 from oddsaudit.inputs.layouts.books import Books
-from oddsaudit.inputs.parsed import Parsed
+from oddsaudit.inputs.parsed import Parsed, Scores
 from oddsaudit.inputs.tables.table import Table, choice
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values import codes, dates, outcomes
@@ -16,7 +16,7 @@ from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.markets import CLOSE, Grouping
 from oddsaudit.stats.arrays import Ints, Times
 
-BETS = {"1x2": ("H", "D", "A"), "over_under": (">2.5", "<2.5")}
+BETS = {"1x2": ("H", "D", "A"), "over_under": (">2.5", "<2.5"), "asian_handicap": ("AHH", "AHA")}
 BIG_LEAGUES = ("E0", "SC0", "SP1", "I1", "D1", "F1")
 PINNACLE_STALE = np.datetime64("2025-07-23")
 
@@ -72,10 +72,14 @@ def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
             part.alias(name, name, *others)
         if part.has("Country"):  # elsewhere such a column is a user's own, in which 1920 may mean 2019/20
             part.alias(_SEASON, "Season")
-    books, on_goals = _books(table, options), _bet(options) == "over_under"
-    results = ["FTHG", "FTAG"] if on_goals else ["FTR"]
+    books, bet = _books(table, options), _bet(options)
+    results = ["FTR"] if bet == "1x2" else ["FTHG", "FTAG"]
     table.load(["Div", "Date", _SEASON, "HomeTeam", "AwayTeam", *results, *books.prepare(names)])
-    if on_goals:
+    if bet == "asian_handicap":
+        lead = numbers(table.column("FTHG")) - numbers(table.column("FTAG"))
+        winner = np.where(np.isnan(lead), outcomes.NO_RESULT, 0)
+        parsed = Parsed(table, winner, ("H", "A"), scores=Scores("handicap", lead))
+    elif bet == "over_under":
         goals = numbers(table.column("FTHG")) + numbers(table.column("FTAG"))
         parsed = Parsed(table, np.where(np.isnan(goals), outcomes.NO_RESULT, goals < 2.5), ("Over", "Under"))
     else:
@@ -99,7 +103,15 @@ def _bet(options: Options) -> str:
 def _books(table: Table, options: Options) -> Books:
     endings = BETS[_bet(options)]
     names = [book + timing for book in _PREFIXES for timing in ("", CLOSE)]
-    return Books(table, len(endings), names, partial(_columns, endings))
+    lines = _lines if _bet(options) == "asian_handicap" else None
+    return Books(table, len(endings), names, partial(_columns, endings), lines)
+
+
+def _lines(odds: str) -> list[str]:
+    """A bookmaker's own handicap where the file has it, and otherwise the market's."""
+    if odds.startswith("Bb"):
+        return ["BbAHh"]
+    return ["AHCh"] if odds.endswith("CAHH") else [odds.removesuffix("H"), "AHh"]
 
 
 def _columns(endings: Sequence[str], part: Part, source: str) -> list[list[str]]:

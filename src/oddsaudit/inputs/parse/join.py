@@ -39,7 +39,7 @@ def with_joined(parsed: Parsed, join: Join, styles: Mapping[str, str | None], fo
 
 def match(table: Table, join: Join) -> Match:
     other, on, size = join.table.fork(), join.on, len(table)
-    other.load([right for _, right in on] + [name for spec in join.sources for name in spec.columns])
+    other.load([right for _, right in on] + [name for spec in join.sources for name in spec.every_column])
     keys, shift = _keys(table, other, join)
     both = codes.combined(key.codes for key in keys)
     left, right = np.where(table.kept, both[:size], -1), both[size:]
@@ -77,7 +77,8 @@ def match(table: Table, join: Join) -> Match:
 
 
 def _aligned(prices: Prices, partner: Ints) -> Prices:
-    return replace(prices, cost=np.where(partner[:, None] >= 0, prices.cost[partner], np.nan), role="model")
+    moved = prices.moved(lambda values: np.where(partner[:, None] >= 0, values[partner], np.nan))
+    return replace(moved, role="model")
 
 
 def _keys(table: Table, other: Table, join: Join) -> tuple[list[Key], float]:

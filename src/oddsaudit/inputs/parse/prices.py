@@ -7,20 +7,27 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.keywords import Spec
 from oddsaudit.inputs.names import flag, listed, shown
+from oddsaudit.inputs.parse.books import with_bids
 from oddsaudit.inputs.parse.results import check_sides
 from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values.numbers import probabilities
 from oddsaudit.inputs.values.odds import decimal_odds
+from oddsaudit.stats.arrays import Floats
 
 
 def read_prices(table: Table, spec: Spec, style: str | None) -> Prices:
     """One source. `style` is its unit, or its odds format."""
-    columns = [table.column(name, spec.kind, everywhere=False) for name in spec.columns]
-    if spec.kind == "odds":
-        return Prices(spec.name, 1 / decimal_odds(columns, style), "odds", spec.columns)
-    cost = np.column_stack([probabilities(column, style) for column in columns])
-    return Prices(spec.name, cost, "prob", spec.columns)
+
+    def costs(names: Sequence[str], option: str) -> Floats:
+        columns = [table.column(name, option, everywhere=False) for name in names]
+        if spec.kind == "odds":
+            return 1 / decimal_odds(columns, style)
+        return np.column_stack([probabilities(column, style) for column in columns])
+
+    return with_bids(
+        table, Prices(spec.name, costs(spec.columns, spec.kind), spec.kind, spec.columns), spec, costs
+    )
 
 
 def check_widths(parsed: Parsed, sources: Sequence[Spec]) -> None:

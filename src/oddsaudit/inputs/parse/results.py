@@ -9,7 +9,9 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.keywords import Spec, names, one_name
 from oddsaudit.inputs.names import flag, listed, name_key, shown, value_key
-from oddsaudit.inputs.parsed import Parsed
+from oddsaudit.inputs.parse.lines import on_lines
+from oddsaudit.inputs.parse.places import finishing_positions, places_named
+from oddsaudit.inputs.parsed import Parsed, Placings
 from oddsaudit.inputs.roles.roles import Roles
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values import codes, outcomes
@@ -25,6 +27,10 @@ def read_results(table: Table, roles: Roles) -> Parsed:
     columns = max((spec.columns for spec in roles.sources), key=len, default=("",))
     if "scores" in options:
         parsed = _from_scores(table, names(options, "scores", table.has), columns)
+        if roles.lines:
+            parsed = on_lines(parsed, roles.lines.kind, names(options, "scores", table.has), columns)
+    elif "winners" in options:
+        parsed = _from_places(table, roles, columns)
     else:
         parsed = _from_outcome(table, roles, columns)
     labels = YES_NO if [value_key(label) for label in parsed.labels] == ["yes", "no"] else parsed.labels
@@ -59,6 +65,14 @@ def _from_outcome(table: Table, roles: Roles, columns: Sequence[str]) -> Parsed:
     if teams := _teams_named_by(result, roles.keys.teams, columns):
         return Parsed(table, outcomes.by_team(result, teams, len(columns)), outcomes.distinctive(columns))
     return Parsed(table, *outcomes.by_column(result, columns))
+
+
+def _from_places(table: Table, roles: Roles, columns: Sequence[str]) -> Parsed:
+    result = table.column(one_name(roles.options, "outcome", table.has) or "", "outcome")
+    found = None if "labels" in roles.options else finishing_positions(result)
+    parsed = _from_outcome(table, roles, columns) if found is None else Parsed(table, found[0])
+    places = places_named(table, roles.options["winners"])
+    return replace(parsed, placings=Placings(places, None if found is None else found[1]))
 
 
 def check_sides(columns: Sequence[str], others: Sequence[str], option: str) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from oddsaudit.inputs.parse.details import group_column, with_details
 from oddsaudit.inputs.parse.join import match, with_joined
+from oddsaudit.inputs.parse.lines import with_lines
 from oddsaudit.inputs.parse.prices import check_widths, read_prices
 from oddsaudit.inputs.parse.results import read_results, with_order
 from oddsaudit.inputs.parse.status import drop_unplayed
@@ -29,7 +30,7 @@ def parse(roles: Roles) -> Parsed:
     if roles.layout:
         parsed = roles.layout.read(table, options, roles.layout_sources)
         table = parsed.table
-        table.load(name for spec in roles.sources for name in spec.columns)
+        table.load(name for spec in roles.sources for name in spec.every_column)
     else:
         parsed = read_results(table, roles)
         drop_unplayed(parsed, roles)
@@ -43,7 +44,7 @@ def parse(roles: Roles) -> Parsed:
     parsed = replace(parsed, prices=tuple(prices))
     if roles.join:
         parsed = with_joined(parsed, roles.join, roles.styles, paired or match(table, roles.join))
-    parsed = with_details(parsed, options)
+    parsed = with_details(with_lines(parsed, roles.lines), options)
     for condition in later:
         where.keep(group_column(parsed, condition.column), condition)
     if roles.layout and (asked or roles.layout_sources):  # a source may have priced only other rows
@@ -68,6 +69,7 @@ def _needed(roles: Roles) -> list[str]:
         *named_columns(roles.table, roles.options, roles.sources),
         *filter(None, [roles.market]),
         *keys,
+        *(roles.lines.needed if roles.lines else roles.possible_lines),
         *roles.keys.status,
     ]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from oddsaudit.inputs.keywords import Spec, names
 from oddsaudit.inputs.layouts import Layout
 from oddsaudit.inputs.roles.keys import Keys
+from oddsaudit.inputs.roles.lines import LineRoles
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.options.table import Options
 
@@ -49,10 +50,14 @@ class Roles:
     market: str | None = None
     """The column of ids, in a table whose prices come from a history."""
     keys: Keys = field(default_factory=Keys)
+    lines: LineRoles | None = None
+    possible_lines: Sequence[str] = ()
+    """Columns with no role that look like a handicap or a total."""
 
 
 def named_columns(table: Table, options: Options, sources: Sequence[Spec]) -> list[str]:
     """The columns of the main table that have a role."""
     named = (*COLUMN_OPTIONS, *["on"] * ("forecaster" in options))
-    priced = [name for spec in sources for name in spec.columns]
+    priced = [name for spec in sources for name in spec.every_column]
+    priced += filter(table.has, [str(options["winners"])] if "winners" in options else [])
     return priced + [name for option in named for name in names(options, option, table.has)]

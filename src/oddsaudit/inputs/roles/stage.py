@@ -1,5 +1,6 @@
 """The second stage of `read`: settle what each column is, from the options, the headers and the first rows."""
 
+import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -8,7 +9,9 @@ from oddsaudit.inputs import layouts
 from oddsaudit.inputs.keywords import Spec, names, pairs, per_source, specs
 from oddsaudit.inputs.names import listed, name_key
 from oddsaudit.inputs.roles import guess, offers
+from oddsaudit.inputs.roles.books import book_options, plain_book, with_books, with_no_prices
 from oddsaudit.inputs.roles.keys import find_keys
+from oddsaudit.inputs.roles.lines import KINDS, line_roles, possible_lines
 from oddsaudit.inputs.roles.market_table import market_roles
 from oddsaudit.inputs.roles.roles import MOMENTS, WANTED, Join, Roles, named_columns
 from oddsaudit.inputs.tables.stage import Tables
@@ -17,6 +20,7 @@ from oddsaudit.options.common import ALL
 from oddsaudit.options.table import Options, refuse_any
 
 _OWN_RESULTS = {"outcome", "side", "scores", "event", "forecaster"}
+_PRICES = {"prob", "odds", "bid", "ask", "lay"}
 
 
 def choose_roles(tables: Tables, options: Options) -> Roles:
@@ -43,7 +47,9 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
         unwanted = ["source", *(layout.options if layout else ())]
         refuse_any(options, unwanted, "is for a known layout, read without --outcome or --scores")
         own, options = _fill_in(table, own, options)
+        own = own if "forecaster" in options else with_no_prices(table, own)
         roles = Roles(table, options, own, keys=find_keys(table, options, named_columns(table, options, own)))
+    roles = _with_lines(roles, [*own, *theirs])
     styles: dict[str, str | None] = {}
     for option, kind in (("unit", "prob"), ("odds_format", "odds")):
         styles |= per_source(options, option, [spec.name for spec in own + theirs if spec.kind == kind])
@@ -59,9 +65,22 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
     )
 
 
+def _with_lines(roles: Roles, sources: list[Spec]) -> Roles:
+    if lines := line_roles(roles.table, roles.options, sources):
+        return replace(roles, lines=lines)
+    if roles.layout or "event" in roles.options or roles.options.get("trust"):
+        return roles
+    is_match = "scores" in roles.options or any(len(spec.columns) in (2, 3) for spec in roles.sources)
+    return replace(roles, possible_lines=possible_lines(roles.table)) if is_match else roles
+
+
 def _divide(table: Table, joined: Table | None, options: Options) -> tuple[list[Spec], list[Spec]]:
     """The sources of the first table, and those of the joined one."""
-    named = specs(options, lambda name: table.has(name) or (joined is not None and joined.has(name)))
+
+    def is_column(name: str) -> bool:
+        return table.has(name) or (joined is not None and joined.has(name))
+
+    named = with_books(specs(options, is_column), options, is_column)
     own: list[Spec] = []
     theirs: list[Spec] = []
     for spec in named:
@@ -148,14 +167,23 @@ def _fill_in(table: Table, own: list[Spec], options: Options) -> tuple[list[Spec
     """Take what the options leave open from plain headers, and say what was taken."""
     taken: dict[str, str] = {}
     if not own:
-        if (spec := guess.source(table)) is None:
+        if (spec := guess.source(table) or plain_book(table)) is None:
             given = {
                 name: ",".join(names(options, name)) for name in ("outcome", "scores") if name in options
             }
             raise offers.unclear(table, "prob", given)
-        own, taken = [spec], {spec.kind: str(spec)}
+        own, taken = [spec], book_options(spec)
+    if not any(spec.bids for spec in own) and (book := plain_book(table)):
+        flags = " ".join(f"--{name} {shlex.quote(value)}" for name, value in book_options(book).items())
+        table.notes.append(f"For returns after crossing the spread, give {flags}.")
     if not options.keys() & {"outcome", "scores"}:
         found = guess.result_readings(table, 1 if "labels" in options else len(own[0].columns))
+        if on_a_line := next((kind for kind in KINDS if kind in options), None):
+            found = [each for each in guess.result_readings(table, 2) if "scores" in each]
+            if len(found) != 1:
+                raise InputError(
+                    f"--{on_a_line} needs the two scores: --scores COLUMN,COLUMN.", option="scores"
+                )
         if "side" in options:
             side = name_key(str(options["side"]))
             found = [
@@ -167,4 +195,4 @@ def _fill_in(table: Table, own: list[Spec], options: Options) -> tuple[list[Spec
         taken |= results
     taken |= guess.open_roles(table, options, MOMENTS)
     guess.note_taken(table, taken)
-    return own, {**options, **{name: value for name, value in taken.items() if name not in ("prob", "odds")}}
+    return own, {**options, **{name: value for name, value in taken.items() if name not in _PRICES}}

@@ -1,14 +1,15 @@
 """From a `Parsed` to `Markets`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import listed
-from oddsaudit.inputs.parsed import Parsed
-from oddsaudit.inputs.shape import fair
+from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.shape.events import Shape, shape_of
+from oddsaudit.inputs.shape.fair import Faults
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Grouping, Markets, Provenance, Source
@@ -16,12 +17,12 @@ from oddsaudit.stats.arrays import Bools, Ints
 from oddsaudit.stats.fields import pick
 
 
-def build(parsed: Parsed, margin: str | None = None) -> tuple[Markets, Ints]:
+def build(parsed: Parsed, price: Callable[[Shape, Prices], tuple[Source, Faults]]) -> tuple[Markets, Ints]:
     """The events that some source covers, and the first row of each. With no sources, every event."""
     table = parsed.table
     _require_rows(table)
     shape = shape_of(parsed)
-    made = [fair.fair_source(parsed, shape, prices, margin) for prices in parsed.prices]
+    made = [price(shape, prices) for prices in parsed.prices]
     covered = np.full(len(shape.rows), not made)
     for source, _ in made:
         covered |= ~np.isnan(source.p[shape.fields.starts])

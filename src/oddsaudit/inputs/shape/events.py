@@ -87,7 +87,8 @@ def _check_events(parsed: Parsed, event: Ints, sizes: Ints, winners: Ints) -> No
             raise InputError(
                 f"{count:,} of {several.sum():,} events have {what}, the first at "
                 f"{table.where(table.first(wrong[event]) or 0)}. An event has each of its outcomes once, and "
-                "one wins. For a partial field, a ladder or places, use --cluster in place of --event.",
+                "one wins. For places, add --winners with their number, or auto. For a partial field or "
+                "a ladder, use --cluster in place of --event.",
                 option="event",
             )
 

@@ -15,20 +15,21 @@ from oddsaudit.stats.prices.margins import fair_probabilities
 
 FAR_FROM_ONE, UNSOLVED = "prices far from summing to 1", "no answer under the margin method"
 
+type Faults = dict[str, Bools]
+"""By reason, the events whose prices could not be used."""
+
 _ROUNDING = 0.005 + 1e-9  # for each outcome
 _ONE_SIDE = (
     "These are the odds of one side only, so the margin cannot be removed, and it looks like a bias. "
-    "Give the odds of every outcome, as columns or as the rows of an --event."
+    "Give the odds of every outcome, as columns or as the rows of an --event (with --winners for places)."
 )
 
 
-def fair_source(
-    parsed: Parsed, shape: Shape, prices: Prices, margin: str | None
-) -> tuple[Source, dict[str, Bools]]:
-    """The source, and by reason the events whose prices could not be used."""
+def fair_source(parsed: Parsed, shape: Shape, prices: Prices, margin: str | None) -> tuple[Source, Faults]:
     fields, quoted = shape.fields, shape.flat(prices, parsed.swapped)
     one_side = parsed.event is None and len(prices.columns) == 1
-    no_verdict = prices.no_verdict or (_ONE_SIDE if one_side and prices.is_odds else None)
+    margin_is_hidden = one_side and prices.is_odds and prices.bid is None and parsed.placings is None
+    no_verdict = prices.no_verdict or (_ONE_SIDE if margin_is_hidden else None)
     source = Source(
         prices.name,
         quoted,

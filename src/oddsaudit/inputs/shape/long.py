@@ -97,7 +97,16 @@ def _entrants(parsed: Parsed, options: Options) -> Entrants:
     on = names(options, "on", table.has)
     if not on:
         raise InputError("--forecaster needs --on.", option="on")
-    return Entrants(*column.categories(), codes.combined(key(table, name) for name in on), listed(on))
+    if any(prices.bid is not None for prices in parsed.prices):
+        raise InputError(
+            "--forecaster takes one price a row. For books, give each venue its own columns: --bid NAME=COLUMN "
+            "--ask NAME=COLUMN.",
+            option="forecaster",
+        )
+    # Odds on another line answer another question.
+    lines = [np.unique(each.line, return_inverse=True)[1] for each in parsed.prices if each.line is not None]
+    question = codes.combined([*(key(table, name) for name in on), *lines])
+    return Entrants(*column.categories(), question, listed(on))
 
 
 def _divide(prices: Sequence[Prices], options: Options) -> tuple[Prices, list[Prices]]:

@@ -187,6 +187,11 @@ def by_scores(first: Column, second: Column, outcomes: int) -> Ints:
     )
 
 
+def unsettled(cell: str) -> int:
+    """`NO_RESULT` or `VOID` where a cell says so, and otherwise 0."""
+    return _UNSETTLED.get(_key(cell), 0)
+
+
 def drop_unsettled(table: Table, winner: Ints) -> None:
     table.drop(winner == NO_RESULT, "no result")
     table.drop(winner == VOID, "void")
