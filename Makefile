@@ -35,13 +35,33 @@ validate-quick: .venv/dev-installed
 install-check:
 	.ci/check-install wheel
 
-bench: .venv/dev-installed .venv-bench/installed
-	.venv-bench/bin/python benchmarks/arrays.py
+bench: .venv/dev-installed .venv-bench/installed .venv-shin/installed .venv-fixest/installed
+	.venv-bench/bin/python benchmarks/pandas_way.py
 	.venv-bench/bin/python benchmarks/commands.py $(DATA)/football-data
+	.venv-bench/bin/python benchmarks/arrays.py
+	$(BIN)/python benchmarks/systems.py $(DATA)/football-data
+	$(BIN)/python benchmarks/bets.py
+	PYTHONPATH=src .venv-fixest/bin/python benchmarks/rank.py fit
+	$(BIN)/python benchmarks/rank.py command
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/reading.py
-	$(BIN)/python benchmarks/histories.py
+	-$(BIN)/python benchmarks/histories.py
+	-$(BIN)/python benchmarks/trades.py
 	$(BIN)/python benchmarks/browser.py
+
+# Two peers have no build for Python 3.15.
+SHIN_BASE ?= python3.11
+FIXEST_BASE ?= python3.14
+
+.venv-shin/installed:
+	$(SHIN_BASE) -m venv .venv-shin
+	.venv-shin/bin/pip install --quiet 'shin>=0.2'
+	@touch $@
+
+.venv-fixest/installed:
+	$(FIXEST_BASE) -m venv .venv-fixest
+	.venv-fixest/bin/pip install --quiet pyfixest mpmath
+	@touch $@
 
 .venv-bench/installed: pyproject.toml benchmarks/requirements.txt
 	$(PYTHON) -m venv .venv-bench

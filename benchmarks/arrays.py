@@ -5,6 +5,9 @@
 Our side goes through the public functions, with validation on. The run stops if the answers differ.
 """
 
+import json
+import os
+import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +16,6 @@ from functools import partial
 import numpy as np
 import penaltyblog
 import scoringrules
-import shin
 from model_diagnostics import scoring
 from numpy.testing import assert_allclose
 from scipy.optimize import isotonic_regression
@@ -22,9 +24,19 @@ from timing import best_times, duration, environment, table_head, table_row
 
 import oddsaudit as oa
 
-PACKAGES = ("numpy", "scipy", "scikit-learn", "scoringrules", "penaltyblog", "model-diagnostics", "shin")
+PACKAGES = ("numpy", "scipy", "scikit-learn", "scoringrules", "penaltyblog", "model-diagnostics")
 SMALL = 1000
 RESAMPLES = 1000
+# shin has no build for Python 3.14 or later, so it runs in an older one, and solves the books again on request.
+SHIN_PYTHON = os.environ.get("SHIN_PYTHON", ".venv-shin/bin/python")
+SHIN = """
+import json, shin, sys
+books = json.loads(input())
+solve = lambda: [shin.calculate_implied_probabilities(book) for book in books]
+print(json.dumps(solve()))
+for _ in sys.stdin:
+    print(len(solve()))
+"""
 
 
 def same_numbers(ours, theirs):
@@ -98,9 +110,19 @@ def corp(n):
 
 def shin_method(n):
     odds = books(n)
-    rows = odds.tolist()
-    peers = {"shin": lambda: [shin.calculate_implied_probabilities(row) for row in rows]}
-    return Contest(lambda: oa.remove_margin(odds, "shin"), peers)
+    peer = subprocess.Popen(
+        [SHIN_PYTHON, "-uc", SHIN], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+
+    def ask(line):
+        print(line, file=peer.stdin, flush=True)
+        return peer.stdout.readline()
+
+    def check(ours, _):
+        same_numbers(ours, answer)
+
+    answer = json.loads(ask(json.dumps(odds.tolist())))
+    return Contest(lambda: oa.remove_margin(odds, "shin"), {"shin": partial(ask, "again")}, check, turns=2)
 
 
 def power_method(n):
@@ -157,14 +179,14 @@ def bands(n):
 
 WORK = (
     ("Brier score", brier, 2_000_000, 3),
-    ("Log loss", log_loss, 2_000_000, 3),
-    ("RPS, three outcomes", rps, 2_000_000, 5),
-    ("CORP decomposition", corp, 2_000_000, 5),
-    ("Shin's method", shin_method, 160_000, 50),
-    ("Power method", power_method, 160_000, 300),
-    ("1,000 histories, against a plain loop", partial(histories, plain_loop), 162_282, 10),
+    ("Log loss", log_loss, 2_000_000, 3.5),
+    ("RPS, three outcomes", rps, 2_000_000, 8),
+    ("CORP decomposition", corp, 2_000_000, 12),
+    ("Shin's method", shin_method, 160_000, 120),
+    ("Power method", power_method, 160_000, 900),
+    ("1,000 histories, against a plain loop", partial(histories, plain_loop), 162_282, 13),
     ("1,000 histories, against a tuned loop", partial(histories, tuned_loop), 162_282, 2),
-    ("1,000-sample consistency bands", bands, 162_282, 20),
+    ("1,000-sample consistency bands", bands, 162_282, 148),
 )
 
 

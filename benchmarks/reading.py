@@ -1,17 +1,15 @@
 """Time and memory of reading tables, each in a process of its own.
 
-    python benchmarks/reading.py [--rows 1000000 10000000] [--football FOLDER]
+    python benchmarks/reading.py [ROWS...]
 
 The tables are simulated. Time is the whole process's, and memory is its peak.
 """
 
-import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import duration, run, table_head, table_row
 
 CASES = {  # file name: (SQL for its columns, keywords for `read`)
     "cents.csv": ("round(p, 2) AS price, won AS outcome", {}),
@@ -41,48 +39,20 @@ duckdb.sql('''
         FROM range({rows}) AS numbers(i))''').write_{kind}(sys.argv[1])
 """
 READ = "import oddsaudit, sys; oddsaudit.read(sys.argv[1], **{options!r})"
-PANDAS = (
-    "import pandas, pathlib, sys; "
-    "pandas.concat([pandas.read_csv(f, encoding='cp1252') for f in pathlib.Path(sys.argv[1]).rglob('*.csv')])"
-)
 
 
-def measure(code: str, path: Path) -> tuple[float, float, float]:
-    """Seconds, seconds of processor time, and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-W", "ignore", "-c", code, str(path)])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed on {path}")
-    memory = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, memory
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="*", default=[1_000_000, 10_000_000])
-    parser.add_argument(
-        "--football", type=Path, help="a folder of Football-Data files, to set against pandas"
-    )
-    arguments = parser.parse_args()
-    print("| Table | Rows | File, MB | Seconds | CPU seconds | Peak memory, MB |\n|---|--:|--:|--:|--:|--:|")
-    if arguments.football:
-        sides = {"Football-Data": READ.format(options={}), "the same, pandas": PANDAS}
-        runs = [[measure(code, arguments.football) for code in sides.values()] for _ in range(5)]
-        for name, results in zip(sides, zip(*runs, strict=True), strict=True):
-            print("| {}, best of 5 | | | {:.2f} | {:.2f} | {:.0f} |".format(name, *min(results)))
-    for name, (columns, options) in CASES.items():
-        for rows in arguments.rows:
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, name)
-                measure(WRITE.format(columns=columns, rows=rows, kind=path.suffix[1:]), path)
-                seconds, cpu, memory = measure(READ.format(options=options), path)
-                size = path.stat().st_size / 1e6
-                print(
-                    f"| {name} | {rows:,} | {size:.0f} | {seconds:.2f} | {cpu:.2f} | {memory:.0f} |",
-                    flush=True,
-                )
+def measure(name: str, rows: int) -> str:
+    columns, options = CASES[name]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        run([sys.executable, "-c", WRITE.format(columns=columns, rows=rows, kind=path.suffix[1:]), path])
+        seconds, megabytes = run([sys.executable, "-c", READ.format(options=options), path])
+    return f"{duration(seconds)}, {megabytes:,.0f} MB"
 
 
 if __name__ == "__main__":
-    main()
+    sizes = [int(rows) for rows in sys.argv[1:]] or [1_000_000, 10_000_000]
+    print(table_head("Table", *(f"{rows:,} rows" for rows in sizes)))
+    for case in CASES:
+        print(table_row(case, *(measure(case, rows) for rows in sizes)), flush=True)
+    print()

@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from oddsaudit import progress
 
 # Elements. Shorter arrays hold the lock. Longer ones would multiply the memory, and delay Ctrl-C.
-_WORTH_THREADS = range(30_000, 3_000_000)
+_WORTH_THREADS = range(15_000, 3_000_000)
 _MOST_THREADS = 4
 
 
 def run_all[T](task: str, jobs: Sequence[Callable[[], T]], *, size: int) -> list[T]:
     """The jobs' results, in order. `size` is the length of the arrays that they work on."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS, len(jobs))
+    threads = min(os.process_cpu_count() or 1, _MOST_THREADS, len(jobs))
     if threads < 2 or size not in _WORTH_THREADS or sys.platform == "emscripten":
         return _collected(task, (job() for job in jobs), len(jobs))
     with ThreadPoolExecutor(threads) as pool:

@@ -16,7 +16,7 @@ from oddsaudit.stats.scoring.scores import mean_event_score
 from oddsaudit.stats.uncertainty.replay import replay
 from oddsaudit.stats.uncertainty.tails import two_sided
 
-_REPLAY_UP_TO = 10_000  # events; the mean of more is drawn from its exact moments, if it is near normal
+_REPLAY_UP_TO = 5_000  # events; the mean of more is drawn from its exact moments, if it is near normal
 _BARS = 40
 
 
