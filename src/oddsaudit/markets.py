@@ -153,6 +153,25 @@ class Paths:
     """Many steps hold several prices with one stamp. Their middle lags the market, which looks like momentum."""
 
 
+@dataclass(frozen=True, eq=False)
+class Trades:
+    """A history of trades, summed: one row for each market, taker's side and cent of price, in order of market."""
+
+    markets: Markets
+    """All that `market` counts. Some may have no price at any horizon."""
+    market: Ints
+    taker_yes: Bools
+    price: Floats
+    """The mean price of Yes, by volume."""
+    contracts: Floats
+    fills: Floats
+    trusted: Bools
+    """The markets that were not picked by their outcome."""
+    caveat: str | None
+    """Why no market can be trusted so."""
+    left_out: Mapping[str, int]
+
+
 @dataclass(frozen=True)
 class Unmatched(Record):
     """A name that the joined table does not have."""
@@ -262,6 +281,7 @@ class Markets:
     places: Floats | None = None
     """How many won, where several could. A dead heat is an event for each part of the stake."""
     paths: Paths | None = None
+    trades: Trades | None = None
     snapshots: Markets | None = None
     """Prices at calendar times, clustered by market: a sample that does not look ahead."""
     forecasts: Forecasts | None = None

@@ -45,6 +45,9 @@ Kind = Literal[
     "movement_gap",
     "movement",
     "drift",
+    "takers",
+    "yes_buyers",
+    "traded_band",
 ]
 MISCALIBRATIONS: tuple[Kind, ...] = ("slope", "bias", "bands", "wave", "groups")
 

@@ -17,6 +17,7 @@ from oddsaudit.analyses.findings import Finding, adjust, borne_out, sets_verdict
 from oddsaudit.analyses.groups.gaps import Groups, by_group
 from oddsaudit.analyses.groups.trends import Trend, trends
 from oddsaudit.analyses.money.backtest import Backtest, backtests
+from oddsaudit.analyses.money.trades import TradeStudy, trade_study
 from oddsaudit.analyses.movement.horizons import Horizons, horizons
 from oddsaudit.analyses.movement.learning import Learning, learning
 from oddsaudit.analyses.movement.revisions import Revisions, revisions
@@ -55,6 +56,7 @@ class Study(Record):
     trends: Rows[Trend]
     horizons: Horizons | None
     revisions: Revisions | None
+    trades: TradeStudy | None
     grouped_by: tuple[str, ...] = field(repr=False, metadata={"export": False})
     """The groupings that the user asked for."""
 
@@ -76,6 +78,7 @@ class Evidence:
     learning: Rows[Learning]
     trends: Rows[Trend]
     revisions: Revisions | None
+    trades: TradeStudy | None
 
     def __init__(self, markets: Markets, settings: Settings) -> None:
         views = _views(markets)
@@ -92,11 +95,12 @@ class Evidence:
             partial(learning, markets, views),
             partial(trends, markets, views),
             partial(revisions, markets),
+            partial(trade_study, markets, settings),
         ]
         results, found = zip(*run_all("Testing the prices", jobs, size=_size(markets)), strict=True)
         self.tails: Sequence[BandTable] = results[: len(self.views)]
         self.comparisons, self.information, self.backtests, *rest = results[len(self.views) :]
-        self.groups, self.learning, self.trends, self.revisions = rest
+        self.groups, self.learning, self.trends, self.revisions, self.trades = rest
         self.findings = adjust(chain.from_iterable(found))
         if markets.importance is not None and any(map(sets_verdict, self.findings)):
             snapshots = markets.snapshots and replace(markets.snapshots, importance=None)
@@ -143,5 +147,6 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
         trends=evidence.trends,
         horizons=horizons(markets, evidence.views),
         revisions=evidence.revisions,
+        trades=evidence.trades,
         grouped_by=markets.grouped_by,
     )

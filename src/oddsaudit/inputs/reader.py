@@ -14,7 +14,6 @@ from oddsaudit.inputs.roles.roles import WANTED
 from oddsaudit.inputs.roles.stage import choose_roles
 from oddsaudit.inputs.shape.stage import shape
 from oddsaudit.inputs.tables.open_table import as_paths
-from oddsaudit.inputs.tables.stage import open_tables
 from oddsaudit.markets import Markets, Provenance, SimulatedColumns
 from oddsaudit.options.read import ReadOptions
 from oddsaudit.options.table import Options, given, refuse_any, takes
@@ -46,9 +45,10 @@ def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | 
     """`read`, with its options checked. See `WANTED` for the last argument."""
     if (downloaded := market_table.download(data, options)) is not None:
         return _counted(replace(downloaded, provenance=replace(downloaded.provenance, options=options)))
+    asked = options
+    tables, options = market_table.open_apart(data, asked)
     if "history" not in options:
         refuse_any(options, market_table.ONLY_WITH_HISTORY, "is for a price history (--history)")
-    tables = open_tables(data, options)
     with explaining_lists(options):
         try:
             roles = choose_roles(tables, {**options, WANTED: wanted} if wanted else options)
@@ -63,7 +63,7 @@ def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | 
     provenance = Provenance(
         files=tables.files,
         paths=tuple(map(str, as_paths(data))),
-        options=_recorded(options),
+        options=_recorded(asked),
         dropped=shaped.table.dropped,
         notes=tuple(shaped.table.notes),
         simulated=isinstance(data, SimulatedColumns),
@@ -73,7 +73,11 @@ def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | 
     )
     markets = replace(shaped.markets, provenance=provenance)
     if roles.market:
-        return _counted(market_table.attach(markets, shaped.table.column(roles.market), shaped.rows, options))
+        return _counted(
+            market_table.attach(
+                markets, shaped.table.column(roles.market), shaped.rows, options, roles.layout
+            )
+        )
     return _counted(markets, len(shaped.table) - sum(provenance.dropped.values()))
 
 

@@ -345,6 +345,8 @@ class HistoryOptions(TypedDict, total=False):
         str | None, Option("1h", "The length of the history's candles; 0 if stamped at the end.")
     ]
     volume: Annotated[str | None, Option("COL", "What each row of the history traded.")]
+    taker: Annotated[str | None, Option("COL", "For trades: the taker's side, yes/no or buy/sell.")]
+    trade_id: Annotated[str | None, Option("COL", "A trade's id, so that each is counted once.")]
     min_volume: Annotated[float | None, Option("N", "The least traded by the time of a price.", parse=float)]
     engine: Annotated[Engine | None, Option("duckdb|spark", "What reduces the history.")]
     master: Annotated[str | None, Option("URL", "The Spark master.")]

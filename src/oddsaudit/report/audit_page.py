@@ -22,11 +22,13 @@ from oddsaudit.report.sections import (
     power,
     provenance,
     revisions,
+    trades,
     trends,
 )
 from oddsaudit.report.sections.headline import opening
 
 _ORDER = (
+    trades,
     *(calibration, longshots, margins, accuracy, luck),
     *(horizons, revisions, comparisons, information, backtests, groups, learning, trends),
     *(power, findings, provenance),

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.money.trades import Buyers
 from oddsaudit.analyses.study import Study
 from oddsaudit.printing import printable
 from oddsaudit.records import Answer, Estimate
 from oddsaudit.report.highlights import highlights
 from oddsaudit.report.words.history import shared_scores
 from oddsaudit.report.words.numbers import SCORE_NAMES, counted, percent, price_range
+from oddsaudit.report.words.trades import BUYERS, trades_left_out
 
 _WIDTH = 100
 _SOURCES = 8
@@ -29,6 +31,7 @@ def summary(study: Study) -> str:
     blocks = [
         _answer(study),
         _findings(study),
+        _trades(study),
         _scores(study),
         _groups(study, source),
         _bands(source),
@@ -95,6 +98,22 @@ def _finding(finding: Finding, *, named: bool) -> str:
     pvalue = "under 0.001" if finding.adjusted_pvalue < 0.001 else f"{finding.adjusted_pvalue:.3f}"
     doubt = "; doubtful, as the sample may be selected on its results" if finding.caveat else ""
     return f"{finding.text} ({f'{finding.source}; ' * named}adjusted p {pvalue}{doubt})"
+
+
+def _trades(study: Study) -> Iterator[str]:
+    if not (trades := study.trades):
+        return
+    yield from paragraph(f"{trades.text} {trades_left_out(trades)}")
+    kinds: tuple[Buyers, ...] = ("takers", "makers", "yes", "no")
+    bands = {kind: {band.from_: band for band in trades.bands[kind]} for kind in kinds}
+    rows = [["Price paid", "Contracts", "Priced", "Won", *(BUYERS[kind] for kind in kinds)]]
+    for band in trades.bands["all"]:
+        own = (bands[kind].get(band.from_) for kind in kinds)
+        returns = (percent(each.return_.value, signed=True) if each else "" for each in own)
+        shares = percent(band.mean_price), percent(band.frequency.value)
+        rows.append([price_range(band.from_, band.to), f"{band.contracts:,.0f}", *shares, *returns])
+    yield from columns(rows)
+    yield "Returns by volume, before fees. Much of each is luck: the report has their intervals."
 
 
 def _scores(study: Study) -> Iterator[str]:

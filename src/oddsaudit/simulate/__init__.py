@@ -5,6 +5,7 @@
 
 from oddsaudit.simulate.bookmaker import matches
 from oddsaudit.simulate.contracts import both_sides, contracts, ladders, polymarket_prices, races, snapshots
+from oddsaudit.simulate.exchange import trades
 from oddsaudit.simulate.leagues import leagues
 from oddsaudit.simulate.paths import History, price_paths
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_model
@@ -24,5 +25,6 @@ __all__ = [
     "races",
     "snapshots",
     "tournament",
+    "trades",
     "with_model",
 ]

@@ -2,29 +2,45 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from oddsaudit.errors import InputError
+from oddsaudit.inputs.history import fills
 from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.durations import parse_duration, parse_horizons
-from oddsaudit.inputs.history.ends import UNSEEN_CLOSES, Ends, as_times, choose_ends, milliseconds, stop_early
+from oddsaudit.inputs.history.empty_books import piled_at_half, without_empty_books
+from oddsaudit.inputs.history.ends import (
+    UNSEEN_CLOSES,
+    Ends,
+    as_times,
+    choose_ends,
+    milliseconds,
+    stop_early,
+)
 from oddsaudit.inputs.history.horizons import Limits, backwards, horizon_sources, listed, sift
 from oddsaudit.inputs.history.open_ticks import find_files, open_history
 from oddsaudit.inputs.history.paths import take_snapshots, thin_paths, unselected
 from oddsaudit.inputs.history.reduction import Summary, summarise
 from oddsaudit.inputs.history.ticks import Ticks
 from oddsaudit.inputs.names import shown
-from oddsaudit.markets import Markets, Paths
+from oddsaudit.markets import Markets, Paths, Trades, yes_no_source
+from oddsaudit.stats.arrays import Bools, ratio
 
 DEFAULT_HORIZONS = "1d,7d,30d"
 FINAL_VOLUME = (
     "These markets were chosen by their final volume, which selects on the outcome: upsets draw trade, "
     "so longshots can look underpriced and moves can look persistent in a fair market."
 )
+UNDATED = (
+    "With neither times of trades nor scheduled ends to go by, the data may hold the markets that closed early "
+    "without their siblings that were still open."
+)
+MEAN_PRICE = "These are each market's mean traded price, which depends on the result. They test nothing."
 
 
 def attach_history(
@@ -46,6 +62,10 @@ def attach_history(
     date_order: str | None = None,
     engine: str | None = None,
     master: str | None = None,
+    taker: str | None = None,
+    trade_id: str | None = None,
+    other_ids: Iterable[tuple[str, int, bool]] = (),
+    midpoints: bool = False,
 ) -> Markets:
     """Return the markets with a source for each horizon, price paths and, if they are needed, snapshots.
 
@@ -55,6 +75,10 @@ def attach_history(
     long after its time a row's price was known. `volume` is what each row traded, and `min_volume` the least
     that must have traded by the time of a price. `no_verdict` is a sentence, such as `FINAL_VOLUME`, on why
     the choice of these markets rules out a verdict. Markets with no usable price are dropped and counted.
+
+    A history with a `taker`'s side and a volume is one of trades. `other_ids` are further ids by which the
+    history may know a market: the id, the market's position, and whether its prices are No's. `midpoints` says
+    that the prices may be the middles of empty books; otherwise that is judged from the prices.
 
     >>> from oddsaudit.stats.fields import Fields
     >>> one = Markets(Fields.fixed(1, 2), np.array([0]), (), closed=np.array(["2024-01-08"], "datetime64[s]"))
@@ -67,33 +91,56 @@ def attach_history(
     limits = Limits(
         math.inf if max_age is None else parse_duration(max_age, "max_age"), least_volume(min_volume)
     )
+    known = {id_: (event, False) for event, id_ in enumerate(ids)}
+    known |= {id_: (event, of_no) for id_, event, of_no in other_ids if id_ not in known}
     request = Request(market, time, prob, volume, limits.min_volume > 0, candle, unit, decimal, date_order)
-    payout, files = (markets.winner == 0).astype(float), find_files(history)
-    with open_history(history, files, request, ids, engine, master) as ticks:
-        ends, summary = _reduce(markets, ticks, list(horizons.values()))
+    request = replace(request, taker=taker, trade_id=trade_id, by_asset=len(known) > len(ids))
+    files = find_files(history)
+    with open_history(history, files, request, list(known), engine, master) as ticks:
+        events, flipped = np.array(list(known.values()))[ticks.events].T
+        ticks = replace(ticks, events=events, flipped=flipped > 0 if flipped.any() else None)
+        if "taker" in ticks.roles:
+            ticks = fills.each_once(fills.as_yes(ticks))
+        elif midpoints:
+            ticks = without_empty_books(ticks)
+        markets = _noted(markets, ticks.notes, files)
+        if "time" not in ticks.roles:
+            return _at_mean_prices(markets, fills.sum_trades(ticks, markets, *_due(markets)), ids)
+        ticks, ends, summary = _reduce(markets, ticks, list(horizons.values()))
+        payout = (markets.winner == 0).astype(float)
+        limits = replace(limits, midpoints=ticks.midpoints)
         sources, counts = horizon_sources(horizons, summary, ends, payout, limits)
+        if np.isinf(summary.first).all():
+            raise _unmatched(ids)
+        no_verdict = no_verdict or (backwards(sources[-1], payout) if sources else None)
+        chosen, reason, cohort = unselected(summary, ends)
+        reason = no_verdict or reason
+        trades = fills.sum_trades(ticks, markets, chosen, reason) if "taker" in ticks.roles else None
+        if not sources and trades and horizon is None:
+            return _at_mean_prices(markets, trades, ids)
         if not sources:
-            raise _nothing_left(summary, counts, ids)
+            raise InputError(
+                f"No market has a price at any horizon. {' '.join(counts[-3:])} Try a shorter --horizon, such as 1h.",
+                option="horizon",
+            )
         paths = thin_paths(ticks, summary, ends, limits.min_volume)
-    no_verdict = no_verdict or backwards(sources[-1], payout)
-    chosen, reason, cohort = unselected(summary, ends)
-    reason = no_verdict or reason
     paths = replace(paths, trusted=chosen[paths.event] & (reason is None), no_verdict=reason)
     if no_verdict:
         sources = [replace(s, no_verdict=" ".join(filter(None, (s.no_verdict, no_verdict)))) for s in sources]
     unused = listed("Rows of the history that are not used: ", summary.unused)
-    notes = (*ticks.notes, *ends.notes, *counts, *cohort * (not no_verdict), *[f"{unused}."] * bool(unused))
-    before = markets.provenance
-    whole = replace(
-        markets,
-        sources=tuple(sources),
-        time=as_times(ends.anchor) if markets.time is None else markets.time,
-        provenance=replace(before, files=(*before.files, *map(str, files)), notes=(*before.notes, *notes)),
-    )
+    notes = (*ends.notes, *counts, *cohort * (not no_verdict), *[f"{unused}."] * bool(unused))
+    moments = as_times(ends.anchor) if markets.time is None else markets.time
+    whole = replace(_noted(markets, notes), sources=tuple(sources), time=moments, trades=trades)
     return _with_prices(whole, paths, summary, ends).checked()
 
 
-def _reduce(markets: Markets, ticks: Ticks, horizons: list[int]) -> tuple[Ends, Summary]:
+def _noted(markets: Markets, notes: Sequence[str], files: Sequence[Path] = ()) -> Markets:
+    before = markets.provenance
+    after = replace(before, files=(*before.files, *map(str, files)), notes=(*before.notes, *notes))
+    return replace(markets, provenance=after)
+
+
+def _reduce(markets: Markets, ticks: Ticks, horizons: list[int]) -> tuple[Ticks, Ends, Summary]:
     scheduled, closed = (milliseconds(times, len(markets)) for times in (markets.scheduled, markets.closed))
     notes: tuple[str, ...] = ()
     if np.isnan(scheduled).all() and np.isnan(closed).all():
@@ -102,9 +149,41 @@ def _reduce(markets: Markets, ticks: Ticks, horizons: list[int]) -> tuple[Ends, 
         notes = ("No end is given (--closed, --scheduled), so each market's last row is taken as its close.",)
     ends = choose_ends(scheduled, closed)
     summary = summarise(ticks, ends.anchor, ends.closed, horizons)
+    if not ticks.midpoints and not ticks.roles & {"volume", "taker"} and piled_at_half(summary):
+        ticks = without_empty_books(ticks)
+        summary = summarise(ticks, ends.anchor, ends.closed, horizons)
     if stop_early(ends, np.isnan(closed), summary.first, summary.last):
         ends = replace(ends, no_verdict=ends.no_verdict or UNSEEN_CLOSES)
-    return replace(ends, notes=(*notes, *ends.notes)), summary
+    return ticks, replace(ends, notes=(*notes, *ends.notes)), summary
+
+
+def _due(markets: Markets) -> tuple[Bools, str | None]:
+    """Without the trades' times: the markets that were not picked by their outcome, or why that is not known."""
+    ends = choose_ends(*(milliseconds(times, len(markets)) for times in (markets.scheduled, markets.closed)))
+    return ~np.isnan(ends.anchor), ends.no_verdict and UNDATED
+
+
+def _at_mean_prices(markets: Markets, trades: Trades | None, ids: Sequence[str]) -> Markets:
+    """For trades that give no horizon, as they have no times or the markets are short."""
+    if trades is None:
+        raise _unmatched(ids)
+    amounts = trades.contracts * trades.price, trades.contracts
+    price = ratio(*(np.bincount(trades.market, each, len(markets)).astype(float) for each in amounts))
+    source = yes_no_source("traded", price, no_verdict=MEAN_PRICE)
+    return _without(replace(markets, sources=(source,), trades=trades), {"no trade": np.isnan(price)})[
+        0
+    ].checked()
+
+
+def _without(markets: Markets, reasons: Mapping[str, Bools]) -> tuple[Markets, Bools]:
+    kept, dropped = sift(np.ones(len(markets), dtype=bool), reasons)
+    provenance = replace(
+        markets.provenance, dropped={**Counter(markets.provenance.dropped) + Counter(dropped)}
+    )
+    markets = replace(markets.take(np.flatnonzero(kept)), provenance=provenance)
+    if markets.cluster is not None:
+        markets = replace(markets, cluster=np.unique(markets.cluster, return_inverse=True)[1])
+    return markets, kept
 
 
 def _with_prices(markets: Markets, paths: Paths, summary: Summary, ends: Ends) -> Markets:
@@ -117,31 +196,21 @@ def _with_prices(markets: Markets, paths: Paths, summary: Summary, ends: Ends) -
         "no price before the close": summary.rows == 0,
         "no usable price (only a placeholder, 0 or 1, or too little volume)": ~priced,
     }
-    kept, dropped = sift(np.ones(len(markets), dtype=bool), reasons)
-    provenance = replace(
-        markets.provenance, dropped={**Counter(markets.provenance.dropped) + Counter(dropped)}
-    )
-    markets = replace(markets.take(np.flatnonzero(kept)), provenance=provenance)
-    if markets.cluster is not None:
-        markets = replace(markets, cluster=np.unique(markets.cluster, return_inverse=True)[1])
+    markets, kept = _without(markets, reasons)
     if not len(paths.event):
         return markets
     paths = replace(paths, event=(np.cumsum(kept) - 1)[paths.event])
     snapshots = None if ends.by_schedule else take_snapshots(markets, paths)
-    notes = (*provenance.notes, *(snapshots.provenance.notes if snapshots else ()))
-    return replace(markets, paths=paths, snapshots=snapshots, provenance=replace(provenance, notes=notes))
+    return replace(
+        _noted(markets, snapshots.provenance.notes if snapshots else ()), paths=paths, snapshots=snapshots
+    )
 
 
-def _nothing_left(summary: Summary, counts: list[str], ids: Sequence[str]) -> InputError:
-    if np.isinf(summary.first).all():
-        return InputError(
-            f"The history has no price for any of the markets, such as {shown(ids[0])}. "
-            "Check that --market names the same ids in both tables.",
-            option="market",
-        )
+def _unmatched(ids: Sequence[str]) -> InputError:
     return InputError(
-        f"No market has a price at any horizon. {' '.join(counts[-3:])} Try a shorter --horizon, such as 1h.",
-        option="horizon",
+        f"The history has no price for any of the markets, such as {shown(ids[0])}. "
+        "Check that --market names the same ids in both tables.",
+        option="market",
     )
 
 

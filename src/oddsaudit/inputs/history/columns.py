@@ -14,8 +14,12 @@ _USUAL_NAMES = {
     "market": ("market", "marketid", "conditionid", "contractid", "ticker", "marketticker", "slug", "id"),
     "time": ("time", "timestamp", "datetime", "ts", "t", "createdtime", "date"),
     "prob": ("price", "prob", "probability", "p", "yesprice", "probafter", "close"),
-    "volume": ("volume", "size", "amount", "count", "quantity"),
+    "volume": ("volume", "size", "amount", "count", "quantity", "contracts", "shares"),
+    "taker": ("takerside", "takeroutcomeside", "aggressorside", "aggressor"),
+    "trade_id": ("tradeid", "fillid"),
+    "token": ("outcome", "tokenside", "tokenname"),
 }
+_ASSETS = ("tokenid", "clobtokenid", "assetid", "asset", "token", "positionid")
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,26 @@ class Request:
     unit: str | None = None
     decimal: str | None = None
     date_order: str | None = None
+    taker: str | None = None
+    trade_id: str | None = None
+    by_asset: bool = False
+    """The table of markets knows the id of each outcome, so a row is best known by that."""
+    venue_note: str | None = None
+    """Which venue's form the history had, if it was rewritten."""
 
     def columns(self, header: Sequence[str]) -> dict[str, str]:
         """The header's name for each role."""
-        roles = ["market", "time", "prob", *["volume"] * bool(self.volume or self.needs_volume)]
-        found = {role: _find(header, role, getattr(self, role)) for role in roles}
+        keys = set(map(name_key, header))
+        named = {role: getattr(self, role, None) for role in _USUAL_NAMES}
+        named["market"] = self.market or next((key for key in _ASSETS if key in keys and self.by_asset), None)
+        usual = {role for role, names in _USUAL_NAMES.items() if named[role] or keys & set(names)}
+        if self.taker or self.trade_id or {"taker", "volume"} <= usual:  # trades, which need no time
+            roles = [role for role in _USUAL_NAMES if role in usual | {"market", "prob", "volume", "taker"}]
+        else:
+            roles = ["market", "time", "prob", *["volume"] * bool(self.volume or self.needs_volume)]
+        found = {role: _find(header, role, named[role]) for role in roles}
+        if list(found.values()).count(found.get("token", "")) > 1:
+            del found["token"]
         if len(set(found.values())) < len(found):
             raise InputError(f"The history needs a different column for each of {listed(map(flag, roles))}.")
         return found
@@ -44,7 +63,7 @@ class Request:
         """How long after its time a row's price was known, judged from some rows, and a note on it."""
         if self.candle is not None:
             length = parse_duration(self.candle, "candle")
-        elif _is_candle_start(header, self.columns(header)):
+        elif "taker" not in (columns := self.columns(header)) and _is_candle_start(header, columns):
             length = _shortest_gap(market, time)
         else:
             return 0, []

@@ -40,6 +40,9 @@ class Engine(Protocol):
     def query(self, sql: str, spine: Arrays | None = None) -> Arrays:
         """Run SQL in which `{history}` is the history and `{spine}` a small table. It must give no nulls."""
 
+    def rewrite(self, sql: str, spine: Arrays | None = None) -> None:
+        """From now on the history is what this SQL selects. Nothing is computed yet."""
+
 
 class DuckDB:
     microseconds: ClassVar[Mapping[Kind, str]] = {
@@ -53,6 +56,7 @@ class DuckDB:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
         self.described: list[tuple[str, Kind]] = []
+        self._versions = 0
 
     def open_parquet(self, files: Sequence[Path]) -> None:
         # In a partitioned folder, such as market=a/ beside market=b/, a column is in the paths.
@@ -76,10 +80,7 @@ class DuckDB:
         return self.described
 
     def query(self, sql: str, spine: Arrays | None = None) -> Arrays:
-        if spine:
-            self.connection.register("given", dict(spine))
-            self.connection.execute("create or replace table spine as from given")
-        text = sql.format(history="history", spine="spine")
+        text = self._bound(sql, spine, "spine")
         with ThreadPoolExecutor(1) as pool:  # the thread that runs a query does not see Ctrl-C
             try:
                 result: Any = pool.submit(lambda: self.connection.execute(text).fetchnumpy()).result()
@@ -88,10 +89,21 @@ class DuckDB:
                 raise
         return dict(result)
 
+    def rewrite(self, sql: str, spine: Arrays | None = None) -> None:
+        self._open(self.connection.sql(self._bound(sql, spine, f"spine{self._versions}")))
+
+    def _bound(self, sql: str, spine: Arrays | None, name: str) -> str:
+        if spine:
+            self.connection.register("given", dict(spine))
+            self.connection.execute(f"create or replace table {name} as from given")
+        return sql.format(history=f"history{self._versions}", spine=name)
+
     def _open(self, relation: duckdb.DuckDBPyRelation) -> None:
         kinds = [_kind(str(type_)) for type_ in relation.types]
         self.described = list(zip(relation.columns, kinds, strict=True))
-        relation.project(", ".join(f"#{i + 1} as c{i}" for i in range(len(kinds)))).create_view("history")
+        self._versions += 1
+        numbered = relation.project(", ".join(f"#{i + 1} as c{i}" for i in range(len(kinds))))
+        numbered.create_view(f"history{self._versions}")
 
 
 @contextmanager

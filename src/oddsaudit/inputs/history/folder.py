@@ -91,6 +91,7 @@ def read_download(
     elif least:
         table.drop(np.nan_to_num(numbers(table.column("volume"))) < least, "final volume below --min-volume")
         options |= {"no_verdict": FINAL_VOLUME}
+    options |= {"midpoints": manifest.venue == "polymarket"}
     markets = _markets(table, by)
     provenance = Provenance(
         files=(str(folder / MANIFEST), *table.files),

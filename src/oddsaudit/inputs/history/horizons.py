@@ -14,10 +14,12 @@ from oddsaudit.stats.arrays import Bools, Floats
 
 @dataclass(frozen=True)
 class Limits:
-    """What a price must meet to be used. Both are judged at the moment asked for."""
+    """What a price must meet to be used. They are judged at the moment asked for."""
 
     max_age: float
     min_volume: float
+    midpoints: bool = False
+    """A price of exactly a half stands for an empty book."""
 
 
 def horizon_sources(
@@ -34,6 +36,7 @@ def horizon_sources(
             {
                 "already closed": ends.closed <= moment if length else ends.closed < moment,
                 "with no price yet": np.isnan(price),
+                "stuck near 0.5, as the middle of an empty book is": (price == 0.5) & limits.midpoints,
                 # Counting back from the close is there to match published tables, which keep these.
                 "still at the placeholder 0.5": placeholder & ends.by_schedule,
                 "already at the payout": price == payout,

@@ -10,6 +10,7 @@ import duckdb
 import numpy as np
 
 from oddsaudit.errors import InputError
+from oddsaudit.inputs.history import venue_trades
 from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.engine import Engine, embedded
 from oddsaudit.inputs.history.ticks import Ticks, in_place, interpreted
@@ -55,7 +56,9 @@ def open_history(
             from oddsaudit.inputs.history.spark import cluster
 
             spark = stack.enter_context(cluster(master, history if is_spark_frame else None))
-            ticks = in_place(spark, request, ids) if is_spark_frame else _files(spark, files, request, ids, 0)
+            ticks = (
+                _in_engine(spark, request, ids) if is_spark_frame else _files(spark, files, request, ids, 0)
+            )
         if ticks is None and is_spark_frame:
             raise InputError(
                 "In a Spark data frame, prices must be numbers, and times must be timestamps, "
@@ -80,11 +83,18 @@ def _on_this_machine(
     elif _is_typed(history):
         with suppress(InputError, ImportError, duckdb.Error):  # the table reader does better, or says why not
             engine.open_frame(history)
-            ticks = in_place(engine, request, ids)
+            ticks = _in_engine(engine, request, ids)
     if ticks is None:
         table = open_table(files or history, decimal=request.decimal, date_order=request.date_order)
-        ticks = interpreted(engine, table, request, ids)
+        if form := venue_trades.form_of(table.has, request):
+            venue_trades.load(engine, table, form)
+            ticks = _in_engine(engine, request, ids)
+        ticks = ticks or interpreted(engine, table, request, ids)
     return ticks
+
+
+def _in_engine(engine: Engine, request: Request, ids: Sequence[str]) -> Ticks | None:
+    return in_place(engine, venue_trades.rewritten(engine, request), ids)
 
 
 def _files(
@@ -95,11 +105,11 @@ def _files(
     starts = {_first_line(file) for file in files}
     if all(start.startswith(b"PAR1") for start in starts):
         engine.open_parquet(files)
-        return in_place(engine, request, ids)
+        return _in_engine(engine, request, ids)
     if len(starts) == 1 and sum(file.stat().st_size for file in files) > large:
         with suppress(InputError, duckdb.Error):  # another separator or encoding, or a title above the header
             engine.open_csv(files)
-            return in_place(engine, request, ids)
+            return _in_engine(engine, request, ids)
     return None
 
 

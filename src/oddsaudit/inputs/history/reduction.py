@@ -20,8 +20,11 @@ _NEVER = 2**53
 
 # `place + rank` orders rows by time and then by price, in one integer.
 _JOINED = """(
-    select *, t * 1048576 as place, cast(floor(p * 1000000) as bigint) as rank
-    from ({ticks}) as ticks join {{spine}} as spine on ticks.id = spine.market
+    select *, t * 1048576 as place, cast(p * 1000000 as bigint) as rank
+    from (
+        select spine.*, t, v, {price} as p, {side} as side
+        from ({ticks}) as ticks join {{spine}} as spine on ticks.id = spine.market
+    ) as matched
 )"""
 
 _SUMMARY = """
@@ -41,7 +44,7 @@ from {joined} group by 1, 2
 _THIN = """
 select event, cast(ceil(cast(t as double) / {step}) as bigint) as step,
     (min_by(p, place + rank) + min_by(p, place - rank)) / 2 as price, {volume} as volume
-from {joined} where p is not null and t >= traded and t < closed group by 1, 2
+from {joined} where p is not null and t >= traded and t < closed {quoted} group by 1, 2
 """
 
 
@@ -75,10 +78,10 @@ def summarise(ticks: Ticks, anchor: Floats, closed: Floats, horizons: Sequence[i
         after=count + 1,
         before_moments=" ".join(f"when t <= moment{i} then {i}" for i in range(count)),
         volume=_volume(ticks),
-        joined=_JOINED.format(ticks=ticks.sql),
+        joined=joined(ticks),
     )
     moments = {f"moment{i}": np.fmin(anchor - length, closed - 1) for i, length in enumerate(horizons)}
-    found = ticks.engine.query(sql, _spine(ticks, closed=closed, **moments))
+    found = ticks.engine.query(sql, spine(ticks, closed=closed, **moments))
     event, stretch, rows = found["event"], found["stretch"], found["n"]
     used = stretch >= 0
     if not used.all():
@@ -114,8 +117,9 @@ def thin(
 ) -> tuple[Ints, NDArray[np.int64], Floats, Floats]:
     """The market, the step's number, its first price and its volume, sorted by market and then step."""
     progress.step("Thinning the price paths")
-    sql = _THIN.format(step=step, volume=_volume(ticks), joined=_JOINED.format(ticks=ticks.sql))
-    found = ticks.engine.query(sql, _spine(ticks, traded=traded, closed=closed))
+    quoted = "and p <> 0.5e0" * ticks.midpoints
+    sql = _THIN.format(step=step, quoted=quoted, volume=_volume(ticks), joined=joined(ticks))
+    found = ticks.engine.query(sql, spine(ticks, traded=traded, closed=closed))
     order = np.lexsort((found["step"], found["event"]))
     return (
         found["event"][order].astype(np.intp),
@@ -126,13 +130,24 @@ def thin(
 
 
 def _volume(ticks: Ticks) -> str:
-    return "coalesce(sum(v), 0)" if ticks.has_volume else "0"
+    return "coalesce(sum(v), 0)" if "volume" in ticks.roles else "0"
 
 
-def _spine(ticks: Ticks, **times: Floats) -> dict[str, NDArray[Any]]:
+def joined(ticks: Ticks) -> str:
+    """SQL for the rows of the markets, as prices of Yes, beside their columns of the `spine`."""
+    if ticks.flipped is None:
+        return _JOINED.format(ticks=ticks.sql, price="p", side="side")
+    side = "side" if ticks.names_outcomes else "case when flipped then 1 - side else side end"
+    return _JOINED.format(
+        ticks=ticks.sql, price="case when flipped then round(1 - p, 12) else p end", side=side
+    )
+
+
+def spine(ticks: Ticks, **times: Floats) -> dict[str, NDArray[Any]]:
     """One row for each market. A time that is not known becomes one that never comes."""
     known = {name: np.fmin(values[ticks.events], _NEVER).astype(np.int64) for name, values in times.items()}
-    return {"market": ticks.keys, "event": ticks.events.astype(np.int32), **known}
+    flipped = {} if ticks.flipped is None else {"flipped": ticks.flipped}
+    return {"market": ticks.keys, "event": ticks.events.astype(np.int32), **flipped, **known}
 
 
 def _refuse_both_sides(high: Floats, low: Floats) -> None:

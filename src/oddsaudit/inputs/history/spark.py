@@ -45,7 +45,7 @@ class Spark:
         self.session, self.frame = session, frame
 
     def open_parquet(self, files: Sequence[Path]) -> None:
-        self.frame = self.session.read.parquet(*_literal(files))
+        self.frame = self.session.read.option("mergeSchema", True).parquet(*_literal(files))
 
     def open_csv(self, files: Sequence[Path]) -> None:
         self.frame = self.session.read.csv(
@@ -56,11 +56,17 @@ class Spark:
         return [(field.name, _KINDS.get(field.dataType.typeName(), "text")) for field in self.frame.schema]
 
     def query(self, sql: str, spine: Arrays | None = None) -> Arrays:
+        table = self._select(sql, spine).toArrow()
+        return {name: table[name].to_numpy() for name in table.column_names}
+
+    def rewrite(self, sql: str, spine: Arrays | None = None) -> None:
+        self.frame = self._select(sql, spine)
+
+    def _select(self, sql: str, spine: Arrays | None) -> Any:
         frames = {"history": self.frame.toDF(*(f"c{i}" for i in range(len(self.frame.columns))))}
         if spine:
             frames["spine"] = self.session.createDataFrame(pyarrow.table(dict(spine))).hint("broadcast")
-        table = self.session.sql(sql, **frames).toArrow()
-        return {name: table[name].to_numpy() for name in table.column_names}
+        return self.session.sql(sql, **frames)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """A history as rows of (id, t, p, v) inside an engine."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from oddsaudit.inputs.names import MISSING, shown, tidy
 from oddsaudit.inputs.tables.table import Table, choice
 from oddsaudit.inputs.values.dates import parse_time, read_seconds
 from oddsaudit.inputs.values.numbers import UNITS, checked, numbers, probabilities
-from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _SAMPLE_ROWS = 2000
 _NUMERIC = ("integer", "single", "number")
@@ -24,6 +24,8 @@ _PLAIN_NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _PLAIN_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d(?::\d\d)?)?)?")
 _PLAIN_ID = re.compile(r"[\w:/-]+", re.ASCII)
 _LATEST = 7_258_118_400_000_000  # the year 2200, in microseconds
+_OF_TRADES = ("taker", "trade_id", "token")
+_SIDES = {"yes": 1, "no": 0, "y": 1, "n": 0, "buy": 1, "sell": 0, "b": 1, "s": 0, "1": 1, "0": 0, "-1": 0}
 _VALID = {
     "prob": "price between 0 and 1",
     "time": f"micros between 0 and {_LATEST}",
@@ -40,16 +42,24 @@ _PROBLEMS = {
 class Ticks:
     engine: Engine
     sql: str
-    """Selects `id`; `t`, in milliseconds rounded up; the price `p`; and the volume `v`.
-    A bad or empty cell makes `t` or `p` null."""
+    """Selects `id`; `t`, in milliseconds rounded up; the price `p`; and the volume `v`. A bad or empty cell
+    makes `t` or `p` null. For trades: `side`, 1 where the taker bought and 0 where they sold; the trade's id
+    `fill`; and `token`, the name of an outcome."""
     keys: NDArray[Any]
     """The values of `id` that belong to a market."""
     events: Ints
     """The market of each key."""
-    has_volume: bool
+    roles: frozenset[str]
+    """The kinds of column that the history has."""
     notes: tuple[str, ...]
     checks: tuple[tuple[str, str, str], ...] = ()
     """For each column that may hold a bad cell: its name, SQL that finds one, and what is wrong with it."""
+    names_outcomes: bool = False
+    """The taker's side is given as Yes or No, and not as buy or sell."""
+    flipped: Bools | None = None
+    """The keys whose rows are trades in No, at No's price."""
+    midpoints: bool = False
+    """A price of exactly a half stands for an empty book."""
 
     def refuse_bad_cells(self) -> None:
         """Raise for a cell that is bad, not just empty. The engines do not number rows, so its market is named."""
@@ -69,20 +79,26 @@ def interpreted(engine: DuckDB, table: Table, request: Request, ids: Sequence[st
     column = {role: table.column(name, role) for role, name in names.items()}
     price = probabilities(column["prob"], request.unit)
     table.drop(np.isnan(price), "no price")
-    time = checked(column["time"], read_seconds(column["time"]), _PROBLEMS["time"])
-    column["time"].refuse(~(abs(time) < _LATEST / 1e6), _PROBLEMS["time"])
+    time = np.zeros(len(table))
+    if "time" in column:
+        time = checked(column["time"], read_seconds(column["time"]), _PROBLEMS["time"])
+        column["time"].refuse(~(abs(time) < _LATEST / 1e6), _PROBLEMS["time"])
     time = np.ceil(np.round(np.where(table.kept, time, 0) * SECOND, 3))
     volume = np.nan_to_num(numbers(column["volume"])) if "volume" in column else np.zeros(len(time))
     if "volume" in column:
         column["volume"].refuse(volume < 0, _PROBLEMS["volume"])
     codes, spellings = column["market"].categories(fold_case=False)
     delay, notes = request.delay(table.header, codes[table.kept], time[table.kept])
-    engine.open_frame(
-        {"id": codes, "t": time.astype(np.int64) + delay, "p": np.nan_to_num(price, nan=-1), "v": volume}
-    )
-    sql = "select c0 as id, c1 as t, nullif(c2, -1) as p, c3 as v from {history}"
+    frame = {"id": codes, "t": time.astype(np.int64) + delay, "p": np.nan_to_num(price, nan=-1), "v": volume}
+    cell = {}
+    for role in (role for role in _OF_TRADES if role in column):
+        found, texts = column[role].categories(fold_case=False)
+        cell[role], frame[role] = f"c{len(frame)}", np.array([*texts, ""], object)[found]
+    engine.open_frame(frame)
+    sql = f"select c0 as id, c1 as t, nullif(c2, -1) as p, c3 as v, {_of_trades(cell)} from {{history}}"
     keys, events = _match(spellings, ids)
-    return Ticks(engine, sql, keys, events, "volume" in column, (_taken(names), *notes))
+    sides = frame.get("taker", ())[:_SAMPLE_ROWS]
+    return Ticks(engine, sql, keys, events, frozenset(names), (_taken(names), *notes), (), _yes_or_no(sides))
 
 
 def in_place(engine: Engine, request: Request, ids: Sequence[str]) -> Ticks | None:
@@ -93,14 +109,14 @@ def in_place(engine: Engine, request: Request, ids: Sequence[str]) -> Ticks | No
     kind = {role: kinds[header.index(name)] for role, name in names.items()}
     texts = ", ".join(f"{_text(column)} as {role}" for role, column in cell.items())
     head = engine.query(f"select {texts} from {{history}} limit {_SAMPLE_ROWS}")
-    micros = _microseconds(engine, cell["time"], kind["time"], head["time"])
+    micros = _microseconds(engine, cell["time"], kind["time"], head["time"]) if "time" in cell else "0"
     amounts = [role for role in ("prob", "volume") if role in cell]
     plain = (kind[role] in _NUMERIC or _all(_PLAIN_NUMBER, head[role]) for role in amounts)
     if micros is None or not all(plain) or (request.decimal and kind["prob"] == "text"):
         return None
     markets = np.unique(head["market"], return_inverse=True)[1]
     delay, notes = request.delay(
-        header, markets, np.array([parse_time(text) for text in head["time"]]) * SECOND
+        header, markets, np.array([parse_time(text) for text in head.get("time", ())]) * SECOND
     )
 
     percent = choice(request.unit, UNITS, "unit") == "percent"
@@ -108,7 +124,7 @@ def in_place(engine: Engine, request: Request, ids: Sequence[str]) -> Ticks | No
     cells = f"""(select *, {id_} as id, {micros} as micros, {_blank(cell["prob"], kind["prob"])} as blank,
         {_number(cell["prob"], kind["prob"])}{" / 100" * percent} as price,
         {_volume(cell["volume"], kind["volume"]) if "volume" in cell else "0"} as v from {{history}})"""
-    sql = f"""select id, v,
+    sql = f"""select id, v, {_of_trades(cell)},
         (case when {_VALID["time"]} then micros end + {999 + 1000 * delay}) {engine.whole_division} 1000 as t,
         case when {_VALID["prob"]} and {_VALID["volume"]} then price end as p from {cells}"""
     checks = tuple(
@@ -122,7 +138,21 @@ def in_place(engine: Engine, request: Request, ids: Sequence[str]) -> Ticks | No
         for role, test in _VALID.items()
         if role in cell
     )
-    return Ticks(engine, sql, keys, events, "volume" in cell, (_taken(names), *notes), checks)
+    notes = [request.venue_note or _taken(names), *notes]
+    return Ticks(
+        engine, sql, keys, events, frozenset(names), (*notes,), checks, _yes_or_no(head.get("taker", ()))
+    )
+
+
+def _of_trades(cell: Mapping[str, str]) -> str:
+    taker, fill, token = (f"cast({cell.get(role, 'null')} as string)" for role in _OF_TRADES)
+    exact = " ".join(f"when '{word}' then {side}" for word, side in _SIDES.items())
+    side = f"case {taker} when 'yes' then 1 when 'no' then 0 else case lower(trim({taker})) {exact} end end"
+    return f"{side} as side, nullif({fill}, '') as fill, lower(trim(coalesce({token}, ''))) as token"
+
+
+def _yes_or_no(sides: Iterable[str]) -> bool:
+    return any(side.strip().lower() in ("yes", "no", "y", "n") for side in sides)
 
 
 def _taken(names: dict[str, str]) -> str:

@@ -1,14 +1,15 @@
 """Files that need no options."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from oddsaudit.inputs.keywords import Options
-from oddsaudit.inputs.layouts import fatebook, football, forecastbench, metaculus, tennis
+from oddsaudit.inputs.layouts import fatebook, football, forecastbench, kalshi, metaculus, polymarket, tennis
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.options.table import refuse_any
+from oddsaudit.stats.arrays import Ints
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,12 @@ class Layout:
     date_order: str | None = None
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The keywords that only this layout takes, with their choices."""
+    ids: str | None = None
+    """In a venue's table of markets, the column by which a history knows them."""
+    other_ids: Callable[[Table, Ints], Iterable[tuple[str, int, bool]]] | None = None
+    """For some rows: each further id, the position of its row among them, and whether its prices are No's."""
+    midpoints: bool = False
+    """The venue's price histories give the middle of the book, even of an empty one."""
 
 
 LAYOUTS = (
@@ -29,6 +36,16 @@ LAYOUTS = (
         "Football-Data", football.fits, football.sources, football.read, "dmy", {"bet": tuple(football.BETS)}
     ),
     Layout("Tennis-Data", tennis.fits, tennis.sources, tennis.read),
+    Layout("Kalshi", kalshi.fits, kalshi.sources, kalshi.read, ids=kalshi.IDS),
+    Layout(
+        "Polymarket",
+        polymarket.fits,
+        polymarket.sources,
+        polymarket.read,
+        ids=polymarket.IDS,
+        other_ids=polymarket.other_ids,
+        midpoints=True,
+    ),
     Layout("Fatebook", fatebook.fits, fatebook.sources, fatebook.read),
     Layout("Metaculus", metaculus.fits, metaculus.sources, metaculus.read),
     Layout("ForecastBench", forecastbench.fits, forecastbench.sources, forecastbench.read),

@@ -1,6 +1,7 @@
 """The roles in a table with one row for each market, whose prices come from a history."""
 
 from oddsaudit.errors import InputError
+from oddsaudit.inputs import layouts
 from oddsaudit.inputs.names import listed
 from oddsaudit.inputs.roles import guess
 from oddsaudit.inputs.roles.keys import find_keys
@@ -11,6 +12,10 @@ from oddsaudit.options.table import Options
 
 def market_roles(table: Table, options: Options) -> Roles:
     own = {name: value for name, value in options.items() if name not in ("prob", "time")}  # the history's
+    layout = layouts.recognise(table)
+    if layout and layout.ids and not own.keys() & {"outcome", "scores", "labels", "event"}:
+        table.notes.append(f"Read as {layout.name}.")
+        return Roles(table, own, layout=layout, layout_sources=[], market=layout.ids)
     needed = ["market", *["outcome"] * ("scores" not in own)]
     taken = guess.open_roles(table, own, ["market", "closed", "scheduled", *needed[1:]])
     own |= taken

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from oddsaudit.analyses.findings import LEVEL, Doubt, Finding, Kind
-from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals
+from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals, trades
 from oddsaudit.report.words.said import Said
 from oddsaudit.report.words.terms import PRICES, Terms
 
@@ -34,6 +34,9 @@ _SAID: dict[Kind, Callable[[Finding], Said]] = {
     "revisions": history.momentum,
     "movement": history.excess_movement,
     "drift": history.drift,
+    "takers": trades.takers,
+    "yes_buyers": trades.yes_buyers,
+    "traded_band": trades.traded_band,
 }
 _EXPLAINED: dict[Doubt, str] = {
     "margin": "Within the margin",

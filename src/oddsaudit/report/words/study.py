@@ -7,6 +7,7 @@ from oddsaudit.records import Rows
 from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals
 from oddsaudit.report.words.findings import worded_finding
 from oddsaudit.report.words.terms import terms_of
+from oddsaudit.report.words.trades import worded_trades
 from oddsaudit.report.words.verdict import worded_verdict
 
 
@@ -25,5 +26,6 @@ def worded(study: Study) -> Study:
         learning=Rows(map(movement.worded_learning, study.learning)),
         trends=Rows(groups.worded_trend(row, terms) for row in study.trends),
         horizons=study.horizons and history.worded_horizons(study.horizons, terms),
+        trades=study.trades and worded_trades(study.trades),
         revisions=study.revisions and history.worded_revisions(study.revisions),
     )

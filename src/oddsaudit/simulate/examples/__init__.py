@@ -9,6 +9,7 @@ KINDS: dict[str, Callable[[], Example]] = {
     "contracts": markets.contracts,
     "football": football.football,
     "history": markets.history,
+    "trades": markets.trades,
     "forecasters": forecasters.forecasters,
     "bets": bets.bets,
 }

@@ -27,3 +27,12 @@ def history() -> Example:
         {"simulated-markets.csv": made.table, "simulated-prices.csv": made.prices},
         {"history": "simulated-prices.csv"},
     )
+
+
+def trades() -> Example:
+    made = simulate.trades(1500, days=(10, 30), per_day=3, half_spread=0.02, skew=0.5)
+    return Example(
+        "Prices are fair, and takers know nothing. They pay 2 cents a contract over the price, to the makers.",
+        {"simulated-traded-markets.csv": made.table, "simulated-trades.csv": made.prices},
+        {"history": "simulated-trades.csv"},
+    )

@@ -59,14 +59,19 @@ class Ledger:
         return self.offers.clusters.design_effect(self.offers.profits)
 
     @cached_property
+    def against_even(self) -> Mean:
+        """The yield, with a two-sided test that takes its variance from the results, as hedged bets need."""
+        offers, winnings, variance = self.offers, self._winnings, self.null_variance or 1.0
+        fall = self._sum((1 - offers.cost) * offers.at_risk * offers.at_risk * offers.at_risk) / variance
+        rise = self._sum(offers.cost * winnings * winnings * winnings) / variance
+        return self._ratio(offers.profits, (fall, rise), self.design_effect)
+
+    @cached_property
     def yield_(self) -> Estimate:
         """Profit over stakes. The odds say how large a surprise is, as the sample may hold none."""
         if not self.staked:
             return UNDEFINED
-        offers, winnings, variance = self.offers, self._winnings, self.null_variance or 1.0
-        fall = self._sum((1 - offers.cost) * offers.at_risk * offers.at_risk * offers.at_risk) / variance
-        rise = self._sum(offers.cost * winnings * winnings * winnings) / variance
-        found = self._ratio(offers.profits, (fall, rise), self.design_effect).estimate
+        offers, found = self.offers, self.against_even.estimate
         value = self.profit / self.staked
         best = self._sum(offers.stakes / offers.cost) / self.staked - 1
         # With one cluster there is no interval, and all that is known is what such bets can return.
