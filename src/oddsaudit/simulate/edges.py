@@ -27,7 +27,7 @@ def fair_odds(n: int, *, leagues: int = 12, days: int = 1800, draws: float = 0.0
     return Markets(
         fields,
         draw_winners(truth.ravel(), fields, rng),
-        (Source("odds", price, price, quoted_as="odds"),),
+        (Source("odds", price, price, "power", quoted_as="odds"),),
         ("H", "D", "A"),
         ordered=True,
         groups={"league": Grouping(league, tuple(f"L{number + 1}" for number in range(leagues)))},

@@ -11,7 +11,7 @@ from oddsaudit.analyses.findings import MIN_CLUSTERS
 from oddsaudit.analyses.money.named_sources import is_composite
 from oddsaudit.markets import Markets, Source
 from oddsaudit.records import Record, internal
-from oddsaudit.stats.arrays import Ints
+from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import pick
 from oddsaudit.stats.money.ledger import Ledger
 from oddsaudit.stats.prices.leeway import HALF_SPREAD
@@ -20,7 +20,7 @@ from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 from oddsaudit.stats.uncertainty.shared_luck import SharedLuck
 
 LEVEL = 0.05
-_CLEAR_SHOCK = 2.5  # standard errors
+_CLEAR_SHOCK = 3  # standard errors
 
 type Shortage = Literal["bets", "days"]
 
@@ -62,11 +62,18 @@ def too_few(markets: Markets, outcomes: Ints) -> Shortage | None:
 
 
 def edge_pvalues(
-    markets: Markets, outcomes: Ints, ledger: Ledger, among: float, *, bounces: bool = False
+    markets: Markets,
+    outcomes: Ints,
+    ledger: Ledger,
+    among: float,
+    *,
+    bounces: bool = False,
+    shared_days: bool = False,
 ) -> tuple[float, float]:
     """The chance of the ledger's profit without an edge, alone and as the best of `among`. NaN for too few bets.
 
     Where the price `bounces` within an unknown spread, only the profit beyond `HALF_SPREAD` counts.
+    `shared_days` says that the market as a whole shows shocks, which these bets alone may be too few to show.
     """
     if too_few(markets, outcomes):
         return math.nan, math.nan
@@ -80,7 +87,7 @@ def edge_pvalues(
     # The allowance for a bad day is very wide far out in the tail. So it must always hold at the usual level,
     # but is multiplied only where days are seen to share their luck.
     shock = luck.shock_pvalue(offers.profits, offers.at_risk)
-    if _days_move_together(luck, ledger):
+    if shared_days or _move_together(luck.day, offers.profits):
         pvalue = max(pvalue, shock)
     return pvalue, max(bonferroni(pvalue, among), shock)
 
@@ -90,15 +97,29 @@ def _shared_luck(markets: Markets, events: Ints) -> SharedLuck:
     return SharedLuck(pick(whole.cluster, events), pick(whole.day, events), pick(whole.lopsided, events))
 
 
-def _days_move_together(luck: SharedLuck, ledger: Ledger) -> bool:
-    """Whether the surprises of two bets on one day, or in one week, tend to have the same sign."""
-    if luck.day is None:
+def shares_days(markets: Markets, source: Source) -> bool:
+    """Whether some days are good for one side, or for the favourites, beyond luck."""
+    if (day := markets.shared_luck.day) is None:
         return False
-    dated = luck.day >= 0
-    surprises = (ledger.offers.profits - ledger.profit / ledger.bets)[dated]
-    for period in (luck.day[dated], luck.day[dated] // 7):
-        totals, squares, fourths = (np.bincount(period, surprises**power) for power in (1, 2, 4))
-        products, variance = totals @ totals - squares.sum(), 2 * (squares @ squares - fourths.sum())
+    fields, events = markets.fields, markets.covered(source)
+    surprise = fields.won(markets.winner) - source.p
+    favourite = source.p == fields.spread(fields.reduce(np.maximum, source.p))
+    sides = [surprise[fields.starts + place] for place in range(min(len(markets.labels or ()), 3))]
+    return any(
+        _move_together(day[events], each[events]) for each in (*sides, fields.sum(surprise * favourite))
+    )
+
+
+def _move_together(day: Ints | None, results: Floats) -> bool:
+    """Whether the surprises of two rows of one day, or of one week, tend to have the same sign."""
+    if day is None:
+        return False
+    dated = day >= 0
+    surprises = (results - results.mean())[dated]
+    each = surprises * surprises
+    for period in (day[dated], day[dated] // 7):
+        totals, squares = np.bincount(period, surprises), np.bincount(period, each)
+        products, variance = totals @ totals - each.sum(), 2 * (squares @ squares - each @ each)
         if products > _CLEAR_SHOCK * math.sqrt(max(variance, 0)) + 1e-9:
             return True
     return False

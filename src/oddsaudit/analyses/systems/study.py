@@ -9,7 +9,7 @@ import numpy as np
 
 from oddsaudit import progress
 from oddsaudit.analyses.money.arbitrage import arbitrage_books
-from oddsaudit.analyses.money.edge import LEVEL, edge_pvalues, edge_verdict, too_few
+from oddsaudit.analyses.money.edge import LEVEL, edge_pvalues, edge_verdict, shares_days, too_few
 from oddsaudit.analyses.money.named_sources import latest_market, market_named
 from oddsaudit.analyses.money.value_bets import unweighted
 from oddsaudit.analyses.samples.offered import Offered, offers_on
@@ -55,6 +55,10 @@ class Menu:
         return np.bincount(self.event, minlength=len(self.markets)) > 0
 
     @cached_property
+    def shared_days(self) -> bool:
+        return shares_days(self.markets, self.source)
+
+    @cached_property
     def design_effect(self) -> float:
         """Of one bet on each event. It only ranks the rules; each that is shown gets its own."""
         firsts = np.flatnonzero(np.diff(self.event, prepend=-1))
@@ -80,7 +84,14 @@ class Judged:
         menu = self.menu
         # A last trade bounces within the spread, so a move seems to reverse at a price that nobody offered.
         bounces = menu.source.offered_at == "one_price" and any(term.kind == "move" for term in self.terms)
-        return edge_pvalues(menu.markets, menu.outcomes[self.rows], self.ledger, self.among, bounces=bounces)
+        return edge_pvalues(
+            menu.markets,
+            menu.outcomes[self.rows],
+            self.ledger,
+            self.among,
+            bounces=bounces,
+            shared_days=menu.shared_days,
+        )
 
     @cached_property
     def error(self) -> float:

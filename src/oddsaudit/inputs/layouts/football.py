@@ -86,14 +86,19 @@ def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
         parsed = Parsed(table, outcomes.by_label(table.column("FTR"), BETS["1x2"]), BETS["1x2"], ordered=True)
     outcomes.drop_unsettled(table, parsed.winner)
     time = dates.times(table.column("Date"))
-    teams = (table.optional(name).categories()[0] for name in ("HomeTeam", "AwayTeam"))
-    codes.drop_repeated_matches(table, codes.combined([codes.of_times(time), *teams]))
+    sides = (table.optional(name).categories() for name in ("HomeTeam", "AwayTeam"))
+    teams = tuple(Grouping(team, (*spellings, "?")) for team, spellings in sides)  # -1 is the last name
+    codes.drop_repeated_matches(
+        table, codes.combined([codes.of_times(time), *(team.codes for team in teams)])
+    )
     prices = tuple(books.read(names, stale=time >= PINNACLE_STALE))
     league = codes.grouping(table.optional("Div"))
     is_big = np.array([name.upper() in BIG_LEAGUES for name in league.names])
     size = Grouping((~is_big).astype(np.intp)[league.codes], ("big", "small"))
     groups = {"league": league, "season": _seasons(table, time, league), "size": size}
-    return replace(parsed, prices=prices, time=time, groups=groups, league="league", period="season")
+    return replace(
+        parsed, prices=prices, time=time, groups=groups, teams=teams, league="league", period="season"
+    )
 
 
 def _bet(options: Options) -> str:

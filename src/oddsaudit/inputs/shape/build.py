@@ -69,7 +69,8 @@ def _markets(parsed: Parsed, shape: Shape, sources: tuple[Source, ...]) -> Marke
         if shape.lone is not None and shape.lone.any()
         else pick(parsed.standalone, rows),
         cluster=pick(parsed.cluster, rows),
-        groups={name: Grouping(group.codes[rows], group.names) for name, group in parsed.groups.items()},
+        groups={name: group.take(rows) for name, group in parsed.groups.items()},
+        teams=tuple(team.take(rows) for team in parsed.teams),
         cluster_given=parsed.cluster_given,
         grouped_by=parsed.grouped_by,
         league=parsed.league,
@@ -94,4 +95,4 @@ def _require_rows(table: Table) -> None:
 
 def _in_use(group: Grouping) -> Grouping:
     used = np.flatnonzero(np.bincount(group.codes))
-    return Grouping(codes.dense(group.codes), tuple(group.names[code] for code in used))
+    return replace(group, codes=codes.dense(group.codes), names=tuple(group.names[code] for code in used))
