@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -292,11 +293,11 @@ class Markets:
         if not len(self.fields):
             raise InputError("There is no event with both a price and a result.")
         sizes = self.fields.sizes
-        if len(self.winner) != len(sizes) or ((self.winner < 0) | (self.winner >= sizes)).any():
+        if len(self.winner) != len(sizes) or not self.fields.hold(self.winner):
             raise InputError("Each event needs one winner among its outcomes.")
         if len({source.name for source in self.sources}) < len(self.sources):
             raise InputError("Two sources have the same name. Name each one: NAME=COLUMN.")
-        outcomes = sizes.sum()
+        outcomes = self.fields.outcomes
         if any(len(flat) != outcomes for source in self.sources for flat in (source.p, source.quoted)):
             raise InputError("Each source needs one probability for each outcome.")
         per_event = list(self.per_event.items())
@@ -313,11 +314,12 @@ class Markets:
 
     def checked(self) -> Markets:
         """These markets, once their values are checked. It reads every price, so only their makers call it."""
-        for source in self.sources:
-            total = self.fields.sum(source.p)
-            if np.count_nonzero(np.isnan(source.p)) != self.fields.sizes[np.isnan(total)].sum():
+        for source, (fields, places) in product(self.sources, self.fields.blocks()):
+            p, quoted = source.p[places], source.quoted[places]
+            total = fields.sum(p)
+            if np.count_nonzero(np.isnan(p)) != fields.sizes[np.isnan(total)].sum():
                 raise InputError(f"{source.name} must price all of an event's outcomes or none.")
-            if (source.p < 0).any() or (source.quoted < 0).any() or (abs(total - 1) > 1e-6).any():
+            if (p < 0).any() or (quoted < 0).any() or (abs(total - 1) > 1e-6).any():
                 raise InputError(f"The probabilities of {source.name} must be from 0 to 1, and sum to 1.")
         if self.settled is not None and not ((self.settled >= 0) & (self.settled <= 1)).all():
             raise InputError("The share of a stake that is settled must be from 0 to 1.")
@@ -389,7 +391,7 @@ class Markets:
 
     def priced(self, source: Source) -> Bools:
         """The events that a source prices, pushes included."""
-        return ~np.isnan(source.p[self.fields.starts])
+        return ~np.isnan(self.fields.firsts(source.p))
 
     def covered(self, source: Source) -> Bools:
         """The events on which a source can be scored: a push has no result."""

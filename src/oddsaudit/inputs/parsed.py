@@ -88,6 +88,7 @@ class Parsed:
     entrants: Entrants | None = None
     cluster: Ints | None = None
     cluster_given: bool = False
+    importance: Floats | None = None
     standalone: Bools | None = None
     groups: Mapping[str, Grouping] = field(default_factory=dict)
     grouped_by: tuple[str, ...] = ()

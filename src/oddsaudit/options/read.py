@@ -226,6 +226,14 @@ class EventOptions(TypedDict, total=False):
             many=True,
         ),
     ]
+    weight: Annotated[
+        str | None,
+        Option(
+            "COL",
+            "How much each row counts, such as its volume.",
+            Field(RESULTS, "Weight", "column", "How much each row counts, such as its volume."),
+        ),
+    ]
     cluster: Annotated[
         Names | None,
         Option(

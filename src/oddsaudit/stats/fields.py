@@ -54,6 +54,11 @@ class Fields:
         """The length of a flat array."""
         return len(self) * self.width if self.width else int(self.sizes.sum())
 
+    def hold(self, positions: Ints) -> bool:
+        """Whether each event has an outcome at its one of these positions."""
+        low, high = np.minmax(positions)
+        return bool(low >= 0 and (high < self.width if self.width else (positions < self.sizes).all()))
+
     def firsts(self, flat: NDArray[Any]) -> NDArray[Any]:
         """The value of each event's first outcome."""
         return flat[:: self.width] if self.width else flat[self.starts]

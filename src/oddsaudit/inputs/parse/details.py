@@ -1,4 +1,4 @@
-"""What a row says besides its prices and result: times, groups and clusters."""
+"""What a row says besides its prices and result: times, groups, clusters and weights."""
 
 from dataclasses import replace
 
@@ -10,9 +10,9 @@ from oddsaudit.inputs.names import did_you_mean, name_key, shown
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.tables.cells import TEXT
 from oddsaudit.inputs.tables.table import Column
-from oddsaudit.inputs.values import codes, dates
+from oddsaudit.inputs.values import codes, dates, numbers
 from oddsaudit.options.table import Options
-from oddsaudit.stats.arrays import Times
+from oddsaudit.stats.arrays import Floats, Times
 
 _PERIODS = ("season", "year")
 
@@ -34,7 +34,16 @@ def with_details(parsed: Parsed, options: Options) -> Parsed:
         parsed = replace(parsed, cluster=None, cluster_given=True)
     elif cluster := names(options, "cluster", table.has):
         parsed = replace(parsed, cluster=codes.of_columns(table, cluster, "cluster"), cluster_given=True)
+    if weight := one_name(options, "weight", table.has):
+        parsed = replace(parsed, importance=_weights(table.column(weight, "weight")))
     return _with_groups(parsed, names(options, "by", table.has))
+
+
+def _weights(column: Column) -> Floats:
+    """0 for none. Such events are left out once their rows are known."""
+    weights = numbers.numbers(column)
+    column.refuse(weights < 0, "is below 0, and a weight cannot be.")
+    return np.nan_to_num(weights)
 
 
 def group_column(parsed: Parsed, name: str) -> Column:

@@ -13,7 +13,7 @@ from oddsaudit.inputs.shape.fair import Faults
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Grouping, Markets, Provenance, Source
-from oddsaudit.stats.arrays import Bools, Ints
+from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.fields import pick
 
 
@@ -25,7 +25,7 @@ def build(parsed: Parsed, price: Callable[[Shape, Prices], tuple[Source, Faults]
     made = [price(shape, prices) for prices in parsed.prices]
     covered = np.full(len(shape.rows), not made)
     for source, _ in made:
-        covered |= ~np.isnan(source.p[shape.fields.starts])
+        covered |= ~np.isnan(shape.fields.firsts(source.p))
     gaps: dict[str, dict[str, int]] = {}
     for source, faults in made:
         for reason, events in faults.items():
@@ -36,8 +36,13 @@ def build(parsed: Parsed, price: Callable[[Shape, Prices], tuple[Source, Faults]
     _drop(table, shape, ~covered, "no price")
     _require_rows(table)
     markets = _markets(parsed, shape, tuple(source for source, _ in made))
+    if markets.importance is not None:
+        _drop(table, shape, markets.importance == 0, "a weight of 0, or none")
+        _require_rows(table)
+        covered &= markets.importance > 0
+    rows = shape.rows
     if not covered.all():
-        markets = markets.take(np.flatnonzero(covered))
+        markets, rows = markets.take(np.flatnonzero(covered)), rows[covered]
     for source, prices in zip(markets.sources, parsed.prices, strict=True):
         if not markets.covered(source).any():
             raise InputError(
@@ -54,7 +59,7 @@ def build(parsed: Parsed, price: Callable[[Shape, Prices], tuple[Source, Faults]
         period = None
     return replace(
         markets, groups=groups, cluster=cluster, period=period, provenance=Provenance(gaps=gaps)
-    ).checked(), shape.rows[covered]
+    ).checked(), rows
 
 
 def _markets(parsed: Parsed, shape: Shape, sources: tuple[Source, ...]) -> Markets:
@@ -72,6 +77,7 @@ def _markets(parsed: Parsed, shape: Shape, sources: tuple[Source, ...]) -> Marke
         groups={name: group.take(rows) for name, group in parsed.groups.items()},
         teams=tuple(team.take(rows) for team in parsed.teams),
         cluster_given=parsed.cluster_given,
+        importance=None if parsed.importance is None else _importance(parsed.importance, shape, parsed.table),
         grouped_by=parsed.grouped_by,
         league=parsed.league,
         period=parsed.period,
@@ -79,6 +85,19 @@ def _markets(parsed: Parsed, shape: Shape, sources: tuple[Source, ...]) -> Marke
         closed=pick(parsed.closed, rows),
         scheduled=pick(parsed.scheduled, rows),
     )
+
+
+def _importance(weights: Floats, shape: Shape, table: Table) -> Floats:
+    """An event's weight is the one that its rows share, or else the sum of theirs."""
+    first = weights[shape.rows]
+    if (
+        shape.runners is None
+        or shape.lone is None
+        or (weights[shape.runners] == shape.fields.spread(first)).all()
+    ):
+        return first
+    table.notes.append("The rows of an event differ in weight, so the event weighs their sum.")
+    return np.where(shape.lone, first, shape.fields.sum(weights[shape.runners]))
 
 
 def _drop(table: Table, shape: Shape, events: Bools, reason: str) -> None:

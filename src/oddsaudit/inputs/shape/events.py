@@ -8,6 +8,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.values import codes, outcomes
+from oddsaudit.stats.arguments import blocks
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.fields import Fields
 
@@ -24,27 +25,36 @@ class Shape:
 
     def flat(self, prices: Prices, swapped: Bools | None) -> Floats:
         """A source's flat costs, NaN throughout an event that it does not cover whole."""
-        cost: Floats
         if self.runners is not None and self.lone is not None:
-            cost, no = prices.cost[self.runners, 0], self.fields.starts[self.lone] + 1
+            cost: Floats = prices.cost[self.runners, 0]
+            no = self.fields.starts[self.lone] + 1
             cost[no] = np.nan if prices.is_odds else 1 - cost[no]
         else:
-            matrix = prices.cost[self.rows]
-            if matrix.shape[1] == 1:
-                matrix = np.column_stack([matrix, 1 - matrix])
-            if swapped is not None:
-                matrix = np.where(swapped[self.rows, None], matrix[:, ::-1], matrix)
-            cost = matrix.ravel()
-        cost[self.fields.spread(np.isnan(self.fields.sum(cost)))] = np.nan
+            cost = self._side_by_side(prices.cost, swapped).ravel()
+        if (unpriced := np.isnan(cost)).any():
+            cost[self.fields.spread(self.fields.reduce(np.logical_or, unpriced))] = np.nan
         return cost
+
+    def _side_by_side(self, columns: Floats, swapped: Bools | None) -> Floats:
+        width = columns.shape[1]
+        matrix = np.empty((len(self.rows), max(width, 2)))
+        for block in blocks(matrix):
+            matrix[block, :width] = columns[self.rows[block]]
+        if width == 1:
+            np.subtract(1, matrix[:, 0], out=matrix[:, 1])
+        return matrix if swapped is None else np.where(swapped[self.rows, None], matrix[:, ::-1], matrix)
 
 
 def shape_of(parsed: Parsed) -> Shape:
     if parsed.event is not None:
         return _runners(parsed, codes.dense(parsed.event))
     rows = np.flatnonzero(parsed.table.kept)
-    winner = parsed.winner[rows] if parsed.swapped is None else parsed.winner[rows] ^ parsed.swapped[rows]
-    return Shape(Fields.fixed(len(rows), len(parsed.labels)), winner, rows)
+    winner = parsed.winner if parsed.swapped is None else parsed.winner ^ parsed.swapped
+    return Shape(
+        Fields.fixed(len(rows), len(parsed.labels)),
+        winner if len(rows) == len(winner) else winner[rows],
+        rows,
+    )
 
 
 def _runners(parsed: Parsed, event: Ints) -> Shape:
