@@ -86,3 +86,8 @@ def test_long_titles_get_their_nearest():
         each.value.replace("Will", "Does") for each in found.unmatched
     ]
     assert len(found.unmatched) == 119
+
+
+def test_a_key_that_only_the_joined_table_has(refusal):
+    error = refusal({"q": [1, 2], "p": [0.6, 0.3]}, join={"id": [1, 2], "result": [1, 0]}, on="id")
+    assert (error.option, "has no column 'id'" in str(error)) == ("on", True)

@@ -229,3 +229,26 @@ def test_the_terminal_prints_a_command_for_each_reading(tmp_path):
     offered = [shlex.split(line)[1:] for line in done.stderr.splitlines() if line.startswith("  oddsaudit")]
     assert done.returncode == 2
     assert offered[0] == ["audit", str(path), "--labels", "1,0,2"]
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_repeats_far_apart_in_a_large_table(tmp_path, as_file):
+    rng = np.random.default_rng(4)
+    price, fill = rng.uniform(0.05, 0.95, 40_000).round(2), rng.permutation(80_000) // 2
+    table = pd.DataFrame(
+        {
+            "tx": fill,
+            "size": rng.random(80_000),
+            "price": price[fill],
+            "won": (rng.random(40_000) < price)[fill],
+        }
+    )
+    if as_file:
+        table.to_csv(table := tmp_path / "fills.csv", index=False)
+    assert oa.read(table).cluster.max() + 1 == 40_000
+
+
+def test_a_rare_unknown_result_is_its_cells_fault_or_void(refusal):
+    table = ODDS | {"result": [*np.array(["home", "draw", "away"])[WINNER][1:], "off"]}
+    error = refusal(table)
+    assert (error.option, error.readings[0].options) == ("outcome", {"void": ["off"]})

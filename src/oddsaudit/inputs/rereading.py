@@ -22,7 +22,6 @@ from oddsaudit.options.table import Options
 _SOURCES = 6
 _DECISIVE = 2_000  # events: with more, a wrong reading could not look ordinary
 _SAMPLE, _RUN = 20_000, 1_000  # rows of a large table that are read again, in runs that keep events whole
-_CLEARLY = 10  # a fall in deviance
 _LIKELIER = 3  # a log of the likelihood ratio: 20 to 1
 _FEWEST = 30  # events, below which any reading looks ordinary
 _OF_ROLES = (None, "outcome", "labels", "unit", "prob")
@@ -58,7 +57,7 @@ def refuse_if_misread(markets: Markets, tables: Tables, roles: Roles, options: O
 
 def with_readings(error: InputError, tables: Tables, roles: Roles, options: Options) -> InputError:
     """The error, with any other readings under which it does not arise and the prices are ordinary."""
-    if error.readings or error.option not in _OF_ROLES:
+    if error.option not in _OF_ROLES:
         return error
     found = [
         other.reading
@@ -68,7 +67,9 @@ def with_readings(error: InputError, tables: Tables, roles: Roles, options: Opti
             fits[0].events >= _FEWEST or other.as_likely or other.reading.options.keys() & {"side", "labels"}
         )
     ]
-    return InputError(error.cause, option=error.option, readings=found) if found else error
+    return (
+        InputError(error.cause, option=error.option, readings=[*found, *error.readings]) if found else error
+    )
 
 
 def narrowed(error: InputError, tables: Tables, options: Options) -> InputError:
@@ -90,7 +91,7 @@ def _mends(before: Sequence[Fit], after: Sequence[Fit]) -> bool:
         and new.is_ordinary
         and new.varies  # a constant can fit by accident
         and new.events >= min(_FEWEST, old.events / 2)
-        and old.excess - new.excess > _CLEARLY
+        and new.is_clearly_better(old)
         for old, new in pairs
     )
 

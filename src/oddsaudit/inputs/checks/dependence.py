@@ -1,9 +1,11 @@
 """Finding rows that ask the same question, where the user named no cluster."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.checks import shared_luck
 from oddsaudit.inputs.keywords import names
@@ -17,6 +19,7 @@ from oddsaudit.markets import Markets
 from oddsaudit.stats.arrays import Bools, Ints
 
 _MANY = 20  # values; a column with fewer may be of tournaments
+_TOP = 50_000
 _SPREAD = 0.15
 
 
@@ -29,9 +32,8 @@ def clustered(markets: Markets, table: Table, rows: Ints, roles: Roles) -> Marke
     identity = names(
         options, "event" if "event" in options or "forecaster" not in options else "on", table.has
     )
-    columns = map(table.optional, dict.fromkeys([*named, *roles.keys.possible, *roles.keys.plain]))
-    coded = {column.name: column.categories() for column in columns if column.may_repeat()}
-    keys = {name: numbers[rows] for name, (numbers, _) in coded.items()}
+    plain = _promising(markets, table, rows, roles.keys.plain)
+    keys, spellings = _coded(table, [*named, *roles.keys.possible, *plain], rows)
     repeated = {n: key for n, key in keys.items() if n in named and _is_one_question(markets, n, key)}
     lasting = [name for name in identity if not _is_time(table, name)]
     if 0 < len(lasting) < len(identity):
@@ -43,15 +45,42 @@ def clustered(markets: Markets, table: Table, rows: Ints, roles: Roles) -> Marke
         repeated |= {"teams and day": key} if _mostly(key, np.ones(key.max() + 1, dtype=bool)) else {}
     coarsest = min(repeated, key=lambda name: codes.dense(repeated[name]).max(), default=None)
     keys |= repeated
-    if name := shared_luck.question_key(
-        markets, keys, coarsest, {name: each for name, (_, each) in coded.items()}, roles.keys.plain
-    ):
+    if name := shared_luck.question_key(markets, keys, coarsest, spellings, plain):
         table.notes.append(f"Rows with the same {name} count as one cluster. Name another with --cluster.")
         return replace(markets, cluster=codes.dense(keys[name]))
     if (pairs := _both_sides(markets)) is not None:
         table.notes.append("The rows are the two sides of each contract, and a pair counts as one cluster.")
         return replace(markets, cluster=pairs)
     return markets
+
+
+def _coded(table: Table, wanted: Sequence[str], rows: Ints) -> tuple[dict[str, Ints], dict[str, list[str]]]:
+    """Those of these columns that may repeat: the code of each of these rows, and what the codes spell."""
+    table.load(wanted)
+    columns = map(table.optional, dict.fromkeys(wanted))
+    coded = {column.name: column.categories() for column in columns if column.may_repeat()}
+    return {name: each[0][rows] for name, each in coded.items()}, {
+        name: each[1] for name, each in coded.items()
+    }
+
+
+def _promising(markets: Markets, table: Table, rows: Ints, plain: Sequence[str]) -> Sequence[str]:
+    """Few columns of numbers are keys, so in a large table only those that pass on its first rows are read."""
+    if not plain or len(table) <= _TOP:
+        return plain
+    top = table.start(_TOP)
+    try:
+        top.load(own := list(filter(top.has, plain)))
+    except InputError:  # it was cut inside a quoted cell
+        return plain
+    events = np.flatnonzero(rows < len(top))
+    if len(events) < _TOP // 100:
+        return plain
+    some, (keys, spellings) = markets.take(events), _coded(top, own, rows[events])
+    passed = [
+        name for name in keys if shared_luck.question_key(some, {name: keys[name]}, None, spellings, plain)
+    ]
+    return passed + [name for name in plain if name not in own]
 
 
 def _is_time(table: Table, name: str) -> bool:

@@ -9,6 +9,7 @@ from oddsaudit.markets import Markets, Source
 
 _BANDS = 10
 _FAR = 0.015  # nats an event: prices near a half that are 9 points out. Real markets stay under 0.005.
+_FAR_SCORE = 0.1  # nats an event
 
 
 @dataclass(frozen=True)
@@ -20,25 +21,40 @@ class Fit:
     """Its standard deviation under fair prices."""
     log_score: float
     """The mean log of the winner's price."""
+    shortfall: float
+    """What the prices expect of that mean, less what it was. This shows a misreading in fewer events."""
+    surprise: float
+    """The shortfall in standard deviations."""
     varies: bool
 
     @property
     def is_far(self) -> bool:
-        return self.excess > max(2 * _FAR * self.events, 3 * self.luck)
+        return self.excess > max(2 * _FAR * self.events, 3 * self.luck) or self._is_surprising
 
     @property
     def is_ordinary(self) -> bool:
-        return self.excess < max(_FAR * self.events, 3 * self.luck) and self.events > 0
+        in_bands = self.excess < max(_FAR * self.events, 3 * self.luck)
+        return self.events > 0 and in_bands and not self._is_surprising
+
+    @property
+    def _is_surprising(self) -> bool:
+        return self.events >= 10 and abs(self.shortfall) > _FAR_SCORE and abs(self.surprise) > 2.3
+
+    def is_clearly_better(self, other: Fit) -> bool:
+        return other.excess - self.excess > 10 or other.surprise**2 - self.surprise**2 > 4
 
 
 def fit(markets: Markets, source: Source) -> Fit:
     events = independent_events(markets, source)
     if not len(events):
-        return Fit(0, 0, 0, -np.inf, False)
+        return Fit(0, 0, 0, -np.inf, 0, 0, False)
     fields, outcomes = markets.fields.take(events)
     p, won = np.clip(source.p[outcomes], 1e-4, 1 - 1e-4), np.zeros(len(outcomes))
     won[fields.starts + markets.winner[events]] = 1
     log_score, band = float(np.log(p) @ won / len(events)), (p * _BANDS).astype(np.intp)
+    means, squares = fields.sum(p * np.log(p)), fields.sum(p * np.log(p) ** 2)
+    shortfall = float(means.mean()) - log_score
+    surprise = shortfall * len(events) / max(float((squares - means**2).sum()), 1e-9) ** 0.5
     if markets.labels and len(markets.labels) == 2:
         p, won, band = p[::2], won[::2], band[::2]
     elif markets.labels:
@@ -48,4 +64,12 @@ def fit(markets: Markets, source: Source) -> Fit:
     )
     seen, due = np.append(wins, count - wins), np.append(expected, count - expected)
     deviance = 2 * float(seen @ np.log(np.maximum(seen, 1e-12) / due))
-    return Fit(len(events), deviance - len(count), (2 * len(count)) ** 0.5, log_score, bool(np.ptp(p) > 0))
+    return Fit(
+        len(events),
+        deviance - len(count),
+        (2 * len(count)) ** 0.5,
+        log_score,
+        shortfall,
+        surprise,
+        bool(np.ptp(p) > 0),
+    )

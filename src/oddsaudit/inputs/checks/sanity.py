@@ -11,7 +11,7 @@ from oddsaudit.inputs.checks.source_order import check_order
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Markets, Source
-from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _ANYWAY = " If the data are right as they are, add --trust."
 _SURE = 0.98
@@ -32,7 +32,7 @@ def check(markets: Markets, table: Table, rows: Ints, *, scaled: bool) -> None:
             p, winner = source.p.reshape(-1, width)[events], markets.winner[events]
             _check_one_result(source, p, winner, markets.labels)
             if scaled:
-                check_scale(source, p, winner)
+                _check_scale(source, p, winner)
             for pair in combinations(range(width), 2) if width <= 4 else [(0, width - 1)]:
                 _check_swapped(source, p, winner, pair, markets.labels, table, table.part_of[rows[events]])
     _check_doubled(markets, table, rows)
@@ -96,21 +96,26 @@ def _check_one_result(source: Source, p: Floats, winner: Ints, labels: tuple[str
         )
 
 
-def check_scale(source: Source, p: Floats, winner: Ints) -> None:
+def are_fractions(price: Floats, won: Bools) -> bool:
+    """Whether prices of 1% or less win about a hundred times too often."""
+    small = price <= 0.01
+    return bool(np.count_nonzero(won & small) >= max(4, 40 * price[small].sum()))
+
+
+def _check_scale(source: Source, p: Floats, winner: Ints) -> None:
     """Odds, or probabilities from 0 to 1, that were read as percentages: in all rows, or in some."""
     if p.shape[1] != 2:
         return
     expected, wins = p[:, 0].sum(), np.count_nonzero(winner == 0)
     small = p[:, 0] <= 0.01
-    due, small_wins = p[small, 0].sum(), np.count_nonzero(winner[small] == 0)
-    are_fractions = small_wins >= max(4, 40 * due)
-    if (wins > 5 * expected + 20 and wins > 0.15 * len(p)) or (are_fractions and small.all()):
+    small_wins, unscaled = np.count_nonzero(winner[small] == 0), are_fractions(p[:, 0], winner == 0)
+    if (wins > 5 * expected + 20 and wins > 0.15 * len(p)) or (unscaled and small.all()):
         raise InputError(
             f"{source.name} expects {expected:,.0f} of {len(p):,} to win, and {wins:,} did. Its values seem "
             f"to be on another scale. Check --unit, and give odds with --odds, not --prob.{_ANYWAY}",
             option="unit",
         )
-    if are_fractions:
+    if unscaled:
         raise InputError(
             f"{source.name} seems to mix units: of its {small.sum():,} prices of 1% or less, {small_wins:,} won, as if "
             f"those were written from 0 to 1. Write them all in one unit.{_ANYWAY}",

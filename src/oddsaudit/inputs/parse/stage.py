@@ -60,11 +60,7 @@ def parse(roles: Roles) -> Parsed:
 
 
 def _needed(roles: Roles) -> list[str]:
-    keys = (
-        ()
-        if "cluster" in roles.options
-        else (*roles.keys.teams, *roles.keys.named, *roles.keys.possible, *roles.keys.plain)
-    )
+    keys = () if "cluster" in roles.options else (*roles.keys.teams, *roles.keys.named, *roles.keys.possible)
     return [
         *named_columns(roles.table, roles.options, roles.sources),
         *filter(None, [roles.market]),

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, pairwise
 
 from oddsaudit.inputs.keywords import names
@@ -36,7 +37,7 @@ class Keys:
     possible: tuple[str, ...] = ()
     """The unused columns of text or ids, going by their first cells."""
     plain: tuple[str, ...] = ()
-    """Other columns of whole numbers or dates. These are more often measures, so more is asked of them."""
+    """Other columns of numbers or dates. These are more often measures, so more is asked of them."""
     status: tuple[str, ...] = ()
     """The unused columns whose names say that they tell whether an event took place."""
 
@@ -58,16 +59,18 @@ def find_keys(table: Table, options: Options, used: Sequence[str]) -> Keys:
     possible = tuple(name for name in unused if _holds_labels(table, name))
     moments = [name for role in ("time", "closed", "scheduled") for name in names(options, role, table.has)]
     others = (name for name in (*filter(table.has, moments), *unused) if name not in (*named, *possible))
-    plain = tuple(islice((name for name in others if _holds_counts_or_dates(table, name)), _PLAIN_KEYS))
+    found = islice(filter(partial(_holds_numbers_or_dates, table), others), 5 * _PLAIN_KEYS)
+    whole_first = sorted(found, key=lambda name: not all(map(float.is_integer, guess.sampled(table, [name]))))
+    plain = tuple(whole_first[:_PLAIN_KEYS])
     return Keys(teams, named, possible, plain, status)
 
 
-def _holds_counts_or_dates(table: Table, name: str) -> bool:
+def _holds_numbers_or_dates(table: Table, name: str) -> bool:
     if _RESULT.fullmatch(name_key(name)):
         return False
     numbers = guess.sampled(table, [name])
     is_flag = set(numbers) == {0, 1} and sum(one != other for one, other in pairwise(numbers)) > 1
-    return not is_flag and all(map(float.is_integer, numbers)) if numbers else guess.spells_dates(table, name)
+    return not is_flag if numbers else guess.spells_dates(table, name)
 
 
 def _holds_labels(table: Table, name: str) -> bool:

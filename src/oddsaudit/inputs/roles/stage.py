@@ -32,6 +32,8 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
     on = pairs(options, "on", lambda name: table.has(name) or joined.has(name)) if joined is not None else []
     has_results = joined is not None and layout is None and _has_results(table, joined, options)
     if joined is not None and has_results:
+        for left, _ in on:
+            table.require(left, "on")
         own, theirs = _borrow(table, joined, options, theirs)
         options = {**options, "on": [left for left, _ in on]}
     elif joined is not None:

@@ -46,10 +46,12 @@ def yes_no(column: Column, labels: Sequence[str] = (), unpriced: Callable[[], Bo
         _drop_partial_payouts(column, found)
         if unpriced and (found == _UNKNOWN).any():
             found[(found == _UNKNOWN) & unpriced()] = NO_RESULT
-        column.refuse(
-            found == _UNKNOWN,
+        _refuse_unknown(
+            column,
+            found,
             "is not a result such as Yes or No, 1 or 0, won or lost, void or empty. "
             "Name the values that mean Yes and No with --labels YES,NO.",
+            None,
         )
         return found
     if len(labels) != 1:
@@ -99,8 +101,9 @@ def _ask_about_other_endings(column: Column, yes: str, others: Bools) -> None:
 def by_label(column: Column, labels: Sequence[str]) -> Ints:
     """The position of each row's result among the labels, or `NO_RESULT` or `VOID`."""
     found = _look_up(column, {_key(label): position for position, label in enumerate(labels)})
-    column.refuse(
-        found == _UNKNOWN,
+    _refuse_unknown(
+        column,
+        found,
         f"is not one of the outcomes {listed(labels)}. Correct it, or give the value that goes with each "
         "price column, in order, with --labels.",
         "labels",
@@ -119,8 +122,9 @@ def by_column(column: Column, prices: Sequence[str]) -> tuple[Ints, tuple[str, .
         attempts.append({str(at): at for at in range(len(prices))})
     readings = [_look_up(column, meanings) for meanings in attempts]
     found = min(readings, key=lambda reading: np.count_nonzero((reading == _UNKNOWN) & column.table.kept))
-    column.refuse(
-        found == _UNKNOWN,
+    _refuse_unknown(
+        column,
+        found,
         f"does not name one of the {len(prices)} price columns {listed(prices)}. Correct it, or give the "
         "value that goes with each column, in order, with --labels.",
         "labels",
@@ -252,6 +256,17 @@ def _synonyms(labels: Sequence[str]) -> dict[str, int]:
 
 def _key(cell: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", value_key(cell)).removesuffix(".").replace("_", " ")
+
+
+def _refuse_unknown(column: Column, found: Ints, problem: str, option: str | None) -> None:
+    """A rare value is the fault of its cell, or a code for void. `option` is at fault for a common one."""
+    table, unknown = column.table, found == _UNKNOWN
+    if (row := table.first(unknown)) is None:
+        return
+    if 4 * np.count_nonzero(unknown & table.kept) > np.count_nonzero((found >= 0) & table.kept):
+        column.refuse(unknown, problem, option)
+    void = Reading("It means void", {"void": [*table.void, column.text(row).strip()]})
+    column.refuse(unknown, f"{problem} If it means void, name it with --void.", readings=[void])
 
 
 def _named_void(table: Table) -> dict[str, int]:
