@@ -13,8 +13,9 @@ from oddsaudit.errors import InputError
 from oddsaudit.markets import Markets
 from oddsaudit.options.audit import AuditOptions
 from oddsaudit.options.table import given, takes
-from oddsaudit.records import Backend, to_frame
+from oddsaudit.records import Answer, Backend, to_frame
 from oddsaudit.report.audit_page import audit_page
+from oddsaudit.report.summary.questions import answers
 from oddsaudit.report.terminal import summary
 from oddsaudit.report.words.study import worded
 from oddsaudit.result import Result
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False)
 class Audit(Result, Study):
     """The result of `audit`. Printing it gives the terminal summary."""
+
+    def _answers(self) -> list[Answer]:
+        return answers(self)
 
     def _text(self) -> str:
         return summary(self)

@@ -34,7 +34,7 @@ def answer(result, name, label=None):
         ),
         ("biased odds", {"margins", "power"}, {"comparisons", "groups"}),
         ("history", {"horizons", "revisions"}, {"margins"}),
-        ("one event", {"calibration", "luck", "data"}, {"power", "findings"}),
+        ("one event", {"calibration", "luck", "power", "data"}, {"findings"}),
     ],
 )
 def test_there_is_a_section_for_each_question_that_the_data_answer(name, present, absent):
@@ -92,7 +92,7 @@ def test_caveats_go_with_what_they_concern():
     reason = result.sources["1d"].no_verdict
     assert panels(result, "calibration")["1d"].caveats == [reason]
     assert reason in result.charts["reliability-1d"].context
-    assert reason in opening(result).reason + " ".join(opening(result).caveats)
+    assert "rests on snapshots" in opening(result).reason
     hindsight = panels(study("leagues"), "backtests")["price_close at price"]
     assert "Hindsight" in hindsight.caveats[0]
     assert not hindsight.charts

@@ -1,14 +1,17 @@
 """The choices that an audit was run with."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oddsaudit.errors import InputError
 from oddsaudit.options.audit import AuditOptions
 from oddsaudit.options.table import declared
+from oddsaudit.options.values import Names
 from oddsaudit.records import Record
 from oddsaudit.stats.arguments import MAX_RESAMPLES
 
+_RANGE = re.compile(r"\s*(\d*\.?\d+)\s*([%c¢]?)\s*(?:-|,|to)\s*(\d*\.?\d+)\s*([%c¢]?)\s*")
 _OPTIONS = declared(AuditOptions)
 
 
@@ -21,6 +24,7 @@ class Settings(Record):
     n_resamples: int = _OPTIONS["n_resamples"].default
     rng: int | None = _OPTIONS["rng"].default
     """The seed; None where the caller passed a generator."""
+    band: Names | None = None
 
     def __post_init__(self) -> None:
         rules = {
@@ -32,3 +36,24 @@ class Settings(Record):
         for option, (holds, rule) in rules.items():
             if not holds:
                 raise InputError(f"{option} is {getattr(self, option)}, and must be {rule}.", option=option)
+        _ = self.ranges  # a mistake is refused before any work is done
+
+    @property
+    def ranges(self) -> list[tuple[float, float]]:
+        """The prices at the ends of each `band`.
+
+        >>> Settings(band=["0.5%-10%", "0.5-10c", "0.2-1"]).ranges
+        [(0.005, 0.1), (0.005, 0.1), (0.2, 1.0)]
+        """
+        return [_range(text) for text in ([self.band] if isinstance(self.band, str) else self.band or ())]
+
+
+def _range(text: object) -> tuple[float, float]:
+    if isinstance(text, str) and (found := _RANGE.fullmatch(text)):
+        whole = 100 if found[2] or found[4] or float(found[3]) > 1 else 1
+        low, high = (round(float(found[part]) / whole, 12) for part in (1, 3))
+        if low < high <= 1:
+            return low, high
+    raise InputError(
+        f"band is {text!r:.60}. Give two rising prices as text, such as 0.5%-10%.", option="band"
+    )

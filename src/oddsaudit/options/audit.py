@@ -5,7 +5,7 @@ from typing import Annotated, TypedDict
 
 from oddsaudit.options.common import ANALYSIS, FEE, KELLY_FRACTION, VIEW
 from oddsaudit.options.table import Field, Option
-from oddsaudit.options.values import Seed
+from oddsaudit.options.values import Names, Seed
 
 
 class AuditOptions(TypedDict, total=False):
@@ -16,6 +16,15 @@ class AuditOptions(TypedDict, total=False):
             "A count (default 10), quantile:10, or edges such as 0,.1,.5,1.",
             Field(VIEW, "Bands", hint="A count, edges, or quantile:10."),
             default=10,
+        ),
+    ]
+    band: Annotated[
+        Names | None,
+        Option(
+            "LOW-HIGH",
+            "Also give the return between these two prices, such as 0.5%-10%.",
+            Field(VIEW, "One more band", hint="Its return, such as 0.5%-10%."),
+            many=True,
         ),
     ]
     fee: Annotated[str | None, FEE]

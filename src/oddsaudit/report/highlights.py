@@ -1,10 +1,30 @@
-"""The few findings to show first, in the terminal and in the report."""
+"""The source and the few findings to show first, in the terminal and in the report."""
 
+from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import profits
+from oddsaudit.report.words.terms import terms_of
+from oddsaudit.report.words.verdict import main_fault
 
 _MOST = 4
+
+
+def featured(study: Study) -> SourceResult:
+    """The source behind the verdict. Else, of those with most events, the last market or the best forecast."""
+    if study.verdict.inefficient and study.findings[0].source in study.sources:
+        return study.sources[study.findings[0].source]
+    sources = [source for source in study.sources.values() if not source.is_forecast] or [
+        *study.sources.values()
+    ]
+    sources = [source for source in sources if source.no_verdict is None] or sources
+    most = max(source.n for source in sources)
+    sources = [source for source in sources if source.n >= most / 2]
+    return (
+        min(sources, key=lambda source: source.scores["brier"].value)
+        if sources[0].is_forecast
+        else sources[-1]
+    )
 
 
 def highlights(study: Study) -> tuple[list[Finding], int]:
@@ -14,10 +34,10 @@ def highlights(study: Study) -> tuple[list[Finding], int]:
     model wants to know how it fared, so those findings come early, and even if they are within noise.
     """
     said = {finding.text for finding in _in_verdict(study)}
-    models = {name for name, source in study.sources.items() if source.role == "model"}
+    models = {name for name, source in study.sources.items() if source.is_forecast}
 
     def of_model(finding: Finding) -> bool:
-        return finding.other is not None and bool(models & {finding.source, finding.other})
+        return len(models & {finding.source, finding.other}) == 1 and finding.other is not None
 
     def rank(finding: Finding) -> tuple[bool, ...]:
         counts, stands = finding.verdict_test is not None, finding.significant
@@ -25,14 +45,19 @@ def highlights(study: Study) -> tuple[list[Finding], int]:
 
     untold = [f for f in study.findings if (f.significant or of_model(f)) and f.text not in said]
     untold.sort(key=rank)
+    # Beside a sound sample, a doubtful one would only give a second answer to the same question.
+    has_sound = any(source.no_verdict is None for source in study.sources.values())
     firsts: dict[tuple[str, bool], Finding] = {}
     for finding in untold:
-        firsts.setdefault((finding.kind, of_model(finding)), finding)
+        if not (has_sound and finding.caveat and finding.other is None):
+            firsts.setdefault((finding.kind, of_model(finding)), finding)
     shown = list(firsts.values())[:_MOST]
     return shown, sum(f.significant for f in untold) - sum(f.significant for f in shown)
 
 
 def _in_verdict(study: Study) -> list[Finding]:
+    if not terms_of(study).market:
+        return list(filter(None, [main_fault(study)]))
     if study.verdict.obstacle:
         return []
     paid = [finding for finding in profits(study.findings) if finding.significant]

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any, Literal
 
 from oddsaudit.records import Estimate
@@ -14,6 +15,7 @@ from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, 
 Layout = Literal["down", "across", "joined"]
 
 MOST_LABELS = 100
+_MOST_LETTERS = 10_000  # in all the labels of a chart, which are never cut
 _BESIDE = 20  # letters: longer labels stand above their points, as the side of a phone has no room for them
 _LINE, _LINE_HEIGHT = 40, 15  # letters and pixels
 _RETURN_TICKS = (-1, -0.5, -0.2, -0.1, 0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 100)
@@ -74,7 +76,9 @@ def intervals(
 
 def _first(rows: Sequence[Row], label: str, split: str | None) -> tuple[list[Row], str]:
     """The rows that fit, and words to say so if those are not all."""
-    labels = set(list(dict.fromkeys(row[label] for row in rows))[:MOST_LABELS])
+    first = list(dict.fromkeys(row[label] for row in rows))[:MOST_LABELS]
+    letters = accumulate(map(len, first), initial=0)
+    labels = {text for text, before in zip(first, letters, strict=False) if before < _MOST_LETTERS}
     series = set(list(dict.fromkeys(row.get(split or "") for row in rows))[: len(theme.SERIES)])
     shown = [row for row in rows if row[label] in labels and row.get(split or "") in series]
     return shown, f"Only the first {len(shown):,} of {len(rows):,} are drawn." * (len(shown) < len(rows))

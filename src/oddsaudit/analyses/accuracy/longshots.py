@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsaudit.analyses.accuracy.bands import Band, BandTable
+from oddsaudit.analyses.accuracy.ranges import ChosenBand, Ends, chosen_bands, ends
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
@@ -40,6 +41,9 @@ class Longshots(Record):
     bands: Rows[Band]
     kinds: Rows[ContractKind]
     """Yes/no contracts inside and outside multi-outcome events, where the data have both."""
+    ends: Ends | None
+    chosen: Rows[ChosenBand]
+    """The ranges of `band`, for all contracts and for each kind."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,11 @@ def longshots(view: View, table: BandTable, settings: Settings) -> Longshots:
         for name, part in _kinds(view)
     )
     fee = Fee.parse(settings.fee).name if settings.fee else "each market's own fee" if table.net else None
-    return Longshots(linear_slope(offers), alpha, beta, settings.price_floor, fee, table.rows(), kinds)
+    both_ends = ends(table.offers, settings) if view.source.offered_at else None
+    chosen = Rows(chosen_bands([("all", view.whole), *_kinds(view.whole)] if settings.band else [], settings))
+    return Longshots(
+        linear_slope(offers), alpha, beta, settings.price_floor, fee, table.rows(), kinds, both_ends, chosen
+    )
 
 
 def linear_slope(offers: ShownOutcomes) -> Estimate:

@@ -33,7 +33,7 @@ class Power(Record):
 
 
 def power(view: View | None, level: float) -> Power | None:
-    if view is None or not view.testable:
+    if view is None:
         return None
     sample = view.sample
     gaps = sample.centred(sample.log_p)
@@ -49,7 +49,7 @@ def power(view: View | None, level: float) -> Power | None:
     needs = Rows(
         Need(slope, ten_percent_wins(slope), curve.events_needed(slope - explained)) for slope in _SLOPES
     )
-    return Power(curve.detectable(sample.clusters.size) + explained, needs)
+    return Power(curve.detectable(sample.clusters.size) + explained if view.testable else math.inf, needs)
 
 
 def _least_z(view: View, values: Floats, level: float) -> float:

@@ -15,7 +15,7 @@ from oddsaudit.analyses.findings import MISCALIBRATIONS, SHARES, Finding, levels
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.calibration.bins import band_edges, band_index
 from oddsaudit.stats.uncertainty.intervals import share_interval
 
@@ -44,6 +44,11 @@ class SourceResult(Record):
     longshots: Longshots
     margins: Margins | None
     power: Power | None
+    is_forecast: bool = internal()
+    """Nobody could bet at these probabilities."""
+    is_snapshots: bool = internal()
+    """Its events are the markets' prices on fixed dates, and not the markets themselves."""
+    close_of: str | None = internal()
 
 
 def describe(
@@ -71,6 +76,9 @@ def describe(
         longshots=longshots(view, tails, settings),
         margins=margins(offers),
         power=power(view.tested, levels(findings).get("slope", SHARES["slope"])),
+        is_forecast=source.offered_at is None,
+        is_snapshots=source.bouncing and source.horizon is None,
+        close_of=source.close_of,
     )
     stands = any(f.significant and f.source == source.name and f.kind in MISCALIBRATIONS for f in findings)
     return _with_readings(result) if stands else result

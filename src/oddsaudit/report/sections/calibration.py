@@ -17,6 +17,7 @@ from oddsaudit.report.sections.common import (
     told,
 )
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.triptych import murphy_diagram, roc_curve
 from oddsaudit.report.words.numbers import capital, counted
 from oddsaudit.report.words.terms import Terms, terms_of
 
@@ -51,14 +52,19 @@ def _panel(study: Study, source: SourceResult) -> Panel:
     )
     return Panel(
         _answer(study, source),
-        charts=[diagram(curve, terms, logit=False), diagram(curve, terms, logit=True)],
+        charts=[
+            diagram(curve, terms, logit=False),
+            murphy_diagram({source.name: source.calibration.murphy_diagram}),
+            roc_curve({source.name: source.calibration.roc}),
+        ],
         tables=[bands],
         folded={
+            "The reliability diagram near 0% and 100%": [diagram(curve, terms, logit=True)],
             "Slope, bias and the standard tests": [
                 _fit(source, terms),
                 _bias(source, terms),
                 _misfit(source, terms),
-            ]
+            ],
         },
     )
 

@@ -11,9 +11,9 @@ from oddsaudit.analyses.groups.contrasts import Difference
 from oddsaudit.analyses.study import Study
 from oddsaudit.records import Estimate
 from oddsaudit.report.formats import COUNT, PVALUE
+from oddsaudit.report.highlights import featured
 from oddsaudit.report.outline import Panel, Sentence, Statement, each
 from oddsaudit.report.table import Column, Row
-from oddsaudit.report.terminal import featured
 from oddsaudit.report.words.accuracy import reading, too_few
 from oddsaudit.report.words.numbers import listed, price_range
 from oddsaudit.report.words.terms import PRICES, Terms
@@ -92,7 +92,9 @@ def statement(finding: Finding, denial: str | None = None) -> Statement:
     """`denial` takes the place of the claim if the finding is not significant."""
     pvalue = f"Adjusted p {PVALUE(finding.adjusted_pvalue).replace('<', 'under ')}"
     if not finding.significant:
-        return Statement(denial or finding.denial, finding.detail, f"{pvalue}.")
+        return Statement(
+            denial if denial and not finding.doubt else finding.denial, finding.detail, f"{pvalue}."
+        )
     weight = "counts toward the verdict" if finding.verdict_test else "does not count toward the verdict"
     doubt = ", and the sample itself may cause it" * bool(finding.caveat)
     return Statement(finding.claim, finding.detail, f"{pvalue}; {weight}{doubt}.")

@@ -17,6 +17,7 @@ from oddsaudit.report.sections.common import (
     found,
     statement,
 )
+from oddsaudit.report.summary.prices import on_longshots
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words.terms import FORECASTS, PRICES, terms_of
 
@@ -57,7 +58,7 @@ def _of_forecasts(study: Study, source: SourceResult) -> Panel:
     chart = intervals(table, "band", ["gap"], axis="Happened less forecast", note=note, layout="across")
     denial = "No overconfidence or underconfidence stands out from luck"
     answer: list[Sentence] = [statement(f, denial) for f in found(study, "slope", source=source.name)]
-    return Panel(answer or ["These forecasts could not be tested."], [chart], [table])
+    return Panel(answer or ["These forecasts could not be tested."], [chart], [_chosen(source), table])
 
 
 def _of_prices(study: Study, source: SourceResult) -> Panel:
@@ -84,23 +85,41 @@ def _of_prices(study: Study, source: SourceResult) -> Panel:
         stretched=True,
     )
     denials = {
-        "slope": f"No longshot bias stands out from {excuses(source)}",
+        "slope": f"In the {'fair ' * bool(source.margins)}prices, no longshot bias stands out from {excuses(source)}",
         "profit": "No band paid more than luck explains",
     }
     answer = [
         statement(f, no) for kind, no in denials.items() for f in found(study, kind, source=source.name)
     ]
+    both_facts = "" if source.no_verdict else f"Do longshots lose more? {on_longshots(study, source)}"
     margin = "The returns are at the quoted odds, so they include the cost of the margin."
     return Panel(
-        [*answer, "These prices could not be tested." * (not answer), margin * bool(source.margins)],
+        [
+            both_facts,
+            *answer,
+            "These prices could not be tested." * (not answer),
+            margin * bool(source.margins),
+        ],
         charts=[chart],
-        tables=[backing],
+        tables=[_chosen(source), backing],
         folded={
             "Betting against": [against],
             "The linear slope and Prelec's weighting curve": [_curve(tails)],
             "Contracts that stand alone, and those that do not": _kinds(tails),
         },
     )
+
+
+def _chosen(source: SourceResult) -> Table:
+    terms = terms_of(source)
+    rows = [
+        {"contracts": each.contracts, **row}
+        for each in source.longshots.chosen
+        for row in band_rows([each.band], terms)
+    ]
+    band, *figures, _ = _COLUMNS if terms.market else band_columns(terms)
+    columns = [band, Column("contracts", "Of"), *figures]
+    return Table(name="chosen-bands", title="The bands that you asked for", columns=columns, rows=rows)
 
 
 def _curve(tails: Longshots) -> Table:

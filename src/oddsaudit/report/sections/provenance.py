@@ -6,8 +6,11 @@ from oddsaudit.report.formats import COUNT
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import EVENTS, SOURCE
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words import sample
 from oddsaudit.report.words.numbers import counted
+from oddsaudit.report.words.terms import terms_of
 
+_FOR_MARKETS = ("fee", "price_floor", "kelly_fraction")
 _QUESTION = "What was left out, and how is this repeated?"
 
 
@@ -17,20 +20,20 @@ def question(study: Study) -> Question:
 
 def _panel(study: Study) -> Panel:
     origin = study.input
-    read = f" from {counted(len(origin.files), 'file')}" * bool(origin.files)
-    kind = "simulated event" if origin.simulated else "event"
-    answer = f"The audit covers {counted(study.events, kind)}{read}." + " No row was left out." * (
-        not origin.dropped
-    )
+    answer = [_rows(origin, study.events), sample.gaps(study), sample.rests_on(study)]
     folded = {"Names that the joined table does not have": [_unmatched(study)]}
-    return Panel([answer], tables=[*reading_tables(origin), _sources(study), _settings(study)], folded=folded)
+    return Panel(answer, tables=[*reading_tables(origin), _sources(study), _settings(study)], folded=folded)
 
 
 def input_question(origin: Provenance, events: int) -> Question:
     """For a result that has no sources and settings to list."""
-    read = f" from {counted(len(origin.files), 'file')}" * bool(origin.files)
-    answer = f"This covers {counted(events, 'simulated event' if origin.simulated else 'event')}{read}."
+    answer = _rows(origin, events)
     return Question("data", _QUESTION, {"": lambda: Panel([answer], tables=reading_tables(origin))})
+
+
+def _rows(origin: Provenance, events: int) -> str:
+    files = f" They came from {counted(len(origin.files), 'file')}." * bool(origin.files)
+    return sample.rows(origin, events) + files + " The data are simulated." * origin.simulated
 
 
 def reading_tables(origin: Provenance) -> list[Table]:
@@ -66,22 +69,31 @@ def _unmatched(study: Study) -> Table:
 
 
 def _sources(study: Study) -> Table:
+    missing = sample.missing(study)
     rows = [
         {
             "source": source.name,
-            "role": source.role,
+            "role": "forecast" if source.is_forecast else "market",
             "n": source.n,
+            "missing": missing.get(source.name, 0) if missing and not source.is_snapshots else None,
+            "why": sample.why_missing(study, source.name) or None,
             "clusters": source.clusters,
             "margin": source.margins and source.margins.method,
             "no_verdict": source.no_verdict,
         }
         for source in study.sources.values()
     ]
-    columns = [SOURCE, Column("role", "Role"), EVENTS, Column("clusters", "Independent clusters", COUNT)]
+    columns = [SOURCE, Column("role", "Role"), EVENTS, Column("missing", "Missing", COUNT)]
+    columns += [Column("why", "Why"), Column("clusters", "Independent clusters", COUNT)]
     columns += [Column("margin", "Margin method"), Column("no_verdict", "Kept out of the verdict")]
     return Table(name="sources", title="Sources", columns=columns, rows=rows)
 
 
 def _settings(study: Study) -> Table:
-    row = {name: "none" if value is None else str(value) for name, value in vars(study.settings).items()}
+    used = vars(study.settings).keys() - (() if terms_of(study).market else _FOR_MARKETS)
+    row = {
+        name: "none" if value is None else str(value)
+        for name, value in vars(study.settings).items()
+        if name in used
+    }
     return Table(name="settings", title="Settings", columns=[Column(name, name) for name in row], rows=[row])

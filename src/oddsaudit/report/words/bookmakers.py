@@ -27,16 +27,21 @@ def best(standings: Sequence[Standing]) -> str:
     return f"{text} On shared events, {rivals} {gaps[0].against}."
 
 
-def beatable(standings: Sequence[Standing]) -> str:
+def beaten_bookmakers(standings: Sequence[Standing]) -> list[tuple[str, Beaten]]:
+    """Those beaten beyond luck, on results or against the close; the clearest case first."""
     bets = [(row.source, row.beaten) for row in standings if row.beaten and not is_composite(row.source)]
     proved = [
         (name, own)
         for name, own in bets
         if own.significant or (own.closing_line and own.closing_line.significant)
     ]
-    if not proved:
+    return sorted(proved, key=lambda pair: pair[1].pvalue)
+
+
+def beatable(standings: Sequence[Standing]) -> str:
+    if not (proved := beaten_bookmakers(standings)):
         return "No bookmaker was beaten beyond luck by a sharper one's prices."
-    name, first = min(proved, key=lambda pair: pair[1].pvalue)
+    name, first = proved[0]
     sign = "made more than luck explains" if first.significant else "beat the closing price"
     others = [other for other, _ in proved if other != name]
     return (

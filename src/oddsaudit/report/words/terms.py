@@ -27,4 +27,4 @@ FORECASTS = Terms(False, "forecast", "forecasts", "forecast", "happened", "happe
 def terms_of(subject: Study | SourceResult) -> Terms:
     """A whole study speaks of prices if any of its sources is a market."""
     sources = subject.sources.values() if isinstance(subject, Study) else [subject]
-    return FORECASTS if all(source.role == "model" for source in sources) else PRICES
+    return FORECASTS if all(source.is_forecast for source in sources) else PRICES

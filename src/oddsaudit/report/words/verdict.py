@@ -1,6 +1,5 @@
 """The verdict in words."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from oddsaudit.analyses.accuracy.power import Power
@@ -9,6 +8,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle, Verdict, profits
 from oddsaudit.report.words.accuracy import confidence, could_miss, too_few
 from oddsaudit.report.words.numbers import counted, listed
+from oddsaudit.report.words.sample import rests_on
 from oddsaudit.report.words.terms import FORECASTS, PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
 
@@ -23,7 +23,8 @@ def worded_verdict(study: Study) -> Verdict:
     verdict, terms = study.verdict, terms_of(study)
     headline, reason = _on_prices(study) if terms.market else _on_forecasts(study)
     money = _money(study) if terms.market and not verdict.obstacle else None
-    return replace(verdict, headline=headline, reason=reason, text=f"{headline} {reason}", money=money)
+    text = " ".join(filter(None, [headline, reason, rests_on(study)]))
+    return replace(verdict, headline=headline, reason=reason, text=text, money=money)
 
 
 def _on_prices(study: Study) -> tuple[str, str]:
@@ -40,12 +41,10 @@ def _on_prices(study: Study) -> tuple[str, str]:
 
 def _on_forecasts(study: Study) -> tuple[str, str]:
     """Forecasts under test set no verdict on a market, but their own findings say how they stand."""
-    obstacle, faults = study.verdict.obstacle, miscalibrations(study.findings)
-    tests = [finding for finding in faults if finding.caveat is None]
-    if flawed := [finding for finding in tests if finding.significant]:
-        top = next((finding for finding in flawed if finding.kind == "slope"), flawed[0])
+    obstacle, tests = study.verdict.obstacle, sound_tests(study)
+    if top := main_fault(study):
         if len(study.sources) > 1:
-            count = len({finding.source for finding in flawed})
+            count = len({finding.source for finding in tests if finding.significant})
             headline = (
                 f"{count} of {len(study.sources)} forecasts {'is' if count == 1 else 'are'} miscalibrated."
             )
@@ -54,12 +53,12 @@ def _on_forecasts(study: Study) -> tuple[str, str]:
                 f"These forecasts are {confidence(top.effect) if top.kind == 'slope' else 'miscalibrated'}."
             )
         return headline, _evidence(study, top)
+    if obstacle and obstacle.kind != "no market":
+        return _undecided(obstacle, FORECASTS)
     if tests:
         powers = filter(None, (study.sources[finding.source].power for finding in tests))
         power = min(powers, key=lambda power: power.detectable_slope, default=None)
         return "No miscalibration found.", _not_proof(power, 0, FORECASTS)
-    if obstacle and obstacle.kind != "no market":
-        return _undecided(obstacle, FORECASTS)
     largest = max(study.sources.values(), key=lambda source: source.clusters)
     if too_few(largest):
         return _undecided(
@@ -118,5 +117,14 @@ def _money(study: Study) -> str | None:
     return f"No band of prices{where} paid more than luck explains, at the quoted prices and after any fees given."
 
 
-def miscalibrations(findings: Sequence[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.kind in MISCALIBRATIONS]
+def sound_tests(study: Study) -> list[Finding]:
+    """The tests of calibration, on samples that can bear them."""
+    return [
+        finding for finding in study.findings if finding.kind in MISCALIBRATIONS and finding.caveat is None
+    ]
+
+
+def main_fault(study: Study) -> Finding | None:
+    """The miscalibration that a verdict on forecasts names: by preference, too much or too little confidence."""
+    faults = [finding for finding in sound_tests(study) if finding.significant]
+    return min(faults, key=lambda finding: finding.kind != "slope", default=None)

@@ -1,0 +1,1 @@
+"""The questions that an audit opens with, and their answers: two sentences at most, with no term of statistics."""

@@ -1,0 +1,110 @@
+"""Answers on groups, leads and years."""
+
+import math
+
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.groups.gaps import Gap, GroupScores
+from oddsaudit.analyses.study import Study
+from oddsaudit.records import Answer
+from oddsaudit.report.summary.plain import fault, standing
+from oddsaudit.report.words.numbers import capital, counted, percent
+from oddsaudit.report.words.terms import terms_of
+
+_SIZE, _BIG, _SMALL = "size", "big", "small"
+_CHANGES = {
+    "excess_trend": (
+        "have grown less confident for their results",
+        "have grown more confident for their results",
+    ),
+    "gain_trend": (
+        "improve less than they did on the earlier ones",
+        "improve more than they did on the earlier ones",
+    ),
+    "standardised_trend": (
+        "move less from the earlier ones than they did",
+        "move more from the earlier ones than they did",
+    ),
+}
+
+
+def groups(study: Study, source: SourceResult) -> Answer | None:
+    """On the user's first grouping, or else on the size of the league."""
+    columns = [*study.grouped_by, _SIZE]
+    column = next((c for c in columns if len(_own(study, c, source)) > 1), None)
+    if column is None:
+        return None
+    terms, own = terms_of(study), _own(study, column, source)
+    by_size = column == _SIZE and own.keys() == {_BIG, _SMALL}
+    question = "Are big leagues priced better than small ones?" if by_size else f"Does the {column} matter?"
+    gaps = [gap for gap in study.groups.gaps if (gap.column, gap.source) == (column, source.name)]
+    found = [f for f in standing(study.findings, "groups", "calibration_gap") if f.group.column == column]
+    if found:
+        return Answer(question, _difference(study, found[0], "They differ" if by_size else "Yes"))
+    if all(math.isnan(gap.miscalibration.adjusted_pvalue) for gap in gaps):
+        few = (
+            f"Too few to tell: it takes {MIN_CLUSTERS} independent events in a group, and as many outside it."
+        )
+        return Answer(question, few)
+    if by_size:
+        return Answer(question, _by_size(own[_BIG], own[_SMALL], gaps[0]))
+    return Answer(
+        question,
+        f"Not clearly: the {terms.prices} hold up about as well in each of the {len(own):,} groups, as far as luck "
+        "lets one tell. Some groups score better only because their events are easier to call.",
+    )
+
+
+def _own(study: Study, column: str, source: SourceResult) -> dict[str, GroupScores]:
+    table = study.groups.scores.get(column, {})
+    return {name: group[source.name] for name, group in table.items() if source.name in group}
+
+
+def _difference(study: Study, finding: Finding, lead: str) -> str:
+    terms = terms_of(study.sources[finding.source])
+    whose = f" for {finding.source}" * (len(study.sources) > 1)
+    lead += whose + ", though the way that the events were picked could cause it" * bool(finding.caveat)
+    if finding.kind == "groups":
+        return f"{lead}. {fault(finding, terms)}"
+    gap: Gap = finding.effect
+    side = "more" if gap.miscalibration.value > 0 else "less"
+    return (
+        f"{lead}: in the {counted(gap.n, 'event')} of {gap.group}, the {terms.prices} were {side} confident for "
+        f"their results than in {gap.against}."
+    )
+
+
+def _by_size(big: GroupScores, small: GroupScores, gap: Gap) -> str:
+    scores = {"big": big.scores[gap.score].value, "small": small.scores[gap.score].value}
+    easier = min(scores, key=scores.__getitem__)
+    text = f"Not measurably: both hold up, and {easier} leagues score better"
+    expected = gap.sharpness.value / gap.total.value if gap.total.value else 0.0
+    text += (
+        " mainly as their matches look more one-sided."
+        if expected > 0.5
+        else " by no more than luck explains."
+    )
+    if big.margin is None or small.margin is None:
+        return text
+    return f"{text} The margin is {percent(big.margin)} in big leagues, against {percent(small.margin)} in small ones."
+
+
+def years(study: Study, source: SourceResult) -> Answer | None:
+    tested = [finding for finding in study.findings if finding.kind in _CHANGES]
+    if not tested:
+        return None
+    question, terms = "Did anything change over the years?", terms_of(study)
+    span = counted(
+        len(tested[0].effect.series.period), "season" if "season" in study.groups.scores else "year"
+    )
+    if changed := standing(tested, *_CHANGES):
+        top = changed[0]
+        whose = f"the {terms.prices}" + f" of {top.source}" * (len(study.sources) > 1)
+        change = _CHANGES[top.kind][top.effect.per_year.value > 0]
+        return Answer(question, f"{'Perhaps' if top.caveat else 'Yes'}: over {span}, {whose} {change}.")
+    answer = f"No steady change stands out from luck over {span}."
+    if apart := standing(study.findings, *(f"{kind}_gap" for kind in _CHANGES)):
+        answer += (
+            f" {capital(apart[0].group.column)} {apart[0].group.name} did take another course than the rest."
+        )
+    return Answer(question, answer)

@@ -1,0 +1,94 @@
+"""Answers on forecasts, where no source is a market."""
+
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS
+from oddsaudit.analyses.study import Study
+from oddsaudit.analyses.verdict import Obstacle
+from oddsaudit.records import Answer
+from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, sample, standing, too_few
+from oddsaudit.report.summary.prices import undecided
+from oddsaudit.report.words import accuracy
+from oddsaudit.report.words.numbers import listed, percent
+from oddsaudit.report.words.terms import FORECASTS
+from oddsaudit.report.words.verdict import main_fault, sound_tests
+
+_SIDES = ("overconfident", "underconfident")
+
+
+def trust(study: Study, source: SourceResult) -> Answer:
+    return Answer("Can I trust these forecasts?", _trust(study, source))
+
+
+def _trust(study: Study, source: SourceResult) -> str:
+    tests = sound_tests(study)
+    wrong, obstacle = standing(tests, *MISCALIBRATIONS), study.verdict.obstacle
+    if obstacle and obstacle.kind != "no market":
+        return undecided(study, source, obstacle)
+    if wrong and len(study.sources) > 1:
+        names = list(dict.fromkeys(finding.source for finding in wrong))
+        count = len(study.sources)
+        lead = "No" if len(names) == count else f"Not all, as {len(names)} of the {count} fail"
+        return f"{lead}: things happened more or less often than {listed(names)} said, beyond what luck explains."
+    if top := main_fault(study):
+        how = f"They are {accuracy.confidence(top.effect)}." if top.kind == "slope" else fault(top, FORECASTS)
+        return f"Not at face value, going by {sample(study, source)}. {how}"
+    if not tests and source.clusters >= MIN_CLUSTERS:
+        return undecided(study, source, Obstacle("unsound" if source.no_verdict else "nothing to test"))
+    if is_weak(source):
+        return too_few(study, source)
+    return holds_up(study, source)
+
+
+def confidence(study: Study, source: SourceResult) -> Answer:
+    tilts = [finding for finding in standing(study.findings, "slope") if finding.caveat is None]
+    if tilts and len(study.sources) > 1:
+        sides = {word: [f.source for f in tilts if accuracy.confidence(f.effect) == word] for word in _SIDES}
+        clauses = [
+            f"{listed(names)} {'is' if len(names) == 1 else 'are'} {word}"
+            for word, names in sides.items()
+            if names
+        ]
+        answer = f"Of the {len(study.sources)}, {', and '.join(clauses)}."
+    elif tilts:
+        tilt = tilts[0].effect
+        lead = "No, they are too timid" if tilt.overpriced else "Yes"
+        answer = f"{lead}: things given {percent(1 - tilt.priced)} happen about {percent(1 - tilt.fitted)} of the time."
+    elif is_weak(source):
+        answer = f"Too few to tell from {sample(study, source)}."
+    else:
+        answer = "Not overall: no habit of being too bold, or too timid, stands out from luck."
+    return Answer("Are they overconfident?", answer)
+
+
+def skill(study: Study, source: SourceResult) -> Answer:
+    question, whose = "Do they show skill?", source.name if len(study.sources) > 1 else "they"
+    score = source.main_score if not source.impossible or source.main_score != "log_loss" else "brier"
+    rivals = [rival for rival in source.benchmarks if rival.score == score]
+    if source.clusters < MIN_CLUSTERS or not rivals:
+        return Answer(question, f"Too few to tell from {sample(study, source)}.")
+    rival = min(rivals, key=lambda rival: rival.value)
+    naive = (
+        "always saying how often it usually happens"
+        if rival.benchmark == "base_rate"
+        else "giving even chances"
+    )
+    error = f"{percent(abs(rival.skill))} {'less' if rival.skill > 0 else 'more'} error than {naive}"
+    if rival.skill_low > 0 or rival.skill_high < 0:
+        return Answer(question, f"{'Yes' if rival.skill > 0 else 'No'}: {whose} had {error}.")
+    return Answer(question, f"Not clearly: {whose} had {error}, which luck can explain.")
+
+
+def advice(study: Study, source: SourceResult) -> Answer:
+    if study.input.pooled or len(study.sources) > 2:
+        step = "Run `oddsaudit rank` on the same table for a leaderboard that allows for hard and easy questions."
+    else:
+        step = "Keep adding forecasts; with --monitor, you may look again as often as you like."
+    return Answer(
+        "How can they get better, and what should I run next?", f"{_correction(study, source)} {step}"
+    )
+
+
+def _correction(study: Study, source: SourceResult) -> str:
+    if faults(study, source):
+        return "Correct them by how often such forecasts came true."
+    return "No correction is called for so far."

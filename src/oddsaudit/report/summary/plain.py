@@ -1,0 +1,94 @@
+"""What the answers share: findings and figures in everyday words."""
+
+import math
+from collections.abc import Iterable
+
+from oddsaudit.analyses.accuracy.miscalibration import BandGap, OutcomeGap, Tilt
+from oddsaudit.analyses.accuracy.power import ten_percent_wins
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS, Finding
+from oddsaudit.analyses.study import Study
+from oddsaudit.report.words.accuracy import next_need
+from oddsaudit.report.words.numbers import counted, percent, roughly
+from oddsaudit.report.words.sample import snapshots
+from oddsaudit.report.words.terms import Terms, terms_of
+
+_GROSS = 1.5  # the logit slope at which 10% chances win 3.6% of the time
+_PLENTY = (
+    1000  # independent events. Where these cannot show a slope, the prices are too alike for one to matter
+)
+
+
+def standing(findings: Iterable[Finding], *kinds: str) -> list[Finding]:
+    return [finding for finding in findings if finding.significant and finding.kind in kinds]
+
+
+def faults(study: Study, source: SourceResult) -> list[Finding]:
+    """The ways in which a source is shown to be miscalibrated."""
+    return [
+        finding for finding in standing(study.findings, *MISCALIBRATIONS) if finding.source == source.name
+    ]
+
+
+def fault(finding: Finding, terms: Terms) -> str:
+    """A finding's claim, with the one figure that shows its size."""
+    match finding.effect:
+        case Tilt(priced=priced, fitted=fitted):
+            size = f"chances put at {percent(priced)} {terms.win} about {percent(fitted)} of the time"
+        case OutcomeGap(priced=priced, won=won):
+            size = f"it was put at {percent(priced)}, and {terms.won} {percent(won)} of the time"
+        case BandGap(band=band):
+            size = f"they averaged {percent(band.mean_price)}, and {terms.won} {percent(band.frequency)} of the time"
+        case _:
+            return f"{finding.claim}."
+    return f"{finding.claim}: {size}."
+
+
+def sample(study: Study, source: SourceResult) -> str:
+    """The events behind an answer, as a noun phrase."""
+    if source.is_snapshots:
+        return snapshots(study, source)
+    events = counted(source.n, "event")
+    if source.clusters < min(source.n, _PLENTY):
+        events += f" in {counted(source.clusters, 'independent set')}"
+    return f"{events} of {source.name}" if len(study.sources) > 1 else events
+
+
+def is_weak(source: SourceResult) -> bool:
+    """Whether even a gross error could have gone unseen."""
+    slope = source.power.detectable_slope if source.power else math.inf
+    return source.clusters < MIN_CLUSTERS or (slope > _GROSS and source.clusters < _PLENTY)
+
+
+def too_few(study: Study, source: SourceResult) -> str:
+    """With how many it would take."""
+    need, events = source.power and next_need(source.power), sample(study, source)
+    enough = f"about {roughly(need.events)} events like these" if need else "many more"
+    if source.clusters < MIN_CLUSTERS:
+        return (
+            f"Too few to tell from {events}. It takes {MIN_CLUSTERS} for any test, and {enough} to show a "
+            "large error."
+        )
+    return (
+        f"Too few to tell: nothing stands out from luck in {events}. It takes {enough} to show a large error."
+    )
+
+
+def holds_up(study: Study, source: SourceResult) -> str:
+    """For a sample with no finding: that, and the largest error that it may still hold."""
+    slope = source.power.detectable_slope if source.power else math.inf
+    events, win = sample(study, source), terms_of(source).win
+    example = f"as when 10% chances {win} {percent(ten_percent_wins(slope))} of the time"
+    if slope <= _GROSS:
+        hidden = f"A small one could still hide, {example}."
+        return f"Yes, as far as {events} can tell: no error stands out from luck. {hidden}"
+    hidden = example if math.isfinite(slope) else "above all in the smallest chances"
+    return f"So far: no error stands out from luck in {events}. Even a large one could still hide, {hidden}."
+
+
+def result(earned: float) -> str:
+    """
+    >>> result(-0.175), result(0.02)
+    ('lost 17.5%', 'made 2.0%')
+    """
+    return f"{'lost' if earned < 0 else 'made'} {percent(abs(earned))}"

@@ -1,0 +1,132 @@
+"""Answers on one market's own prices."""
+
+import math
+
+from oddsaudit.analyses.accuracy.bands import Band
+from oddsaudit.analyses.accuracy.miscalibration import Tilt
+from oddsaudit.analyses.accuracy.ranges import Ends
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.study import Study
+from oddsaudit.analyses.verdict import Obstacle
+from oddsaudit.records import Answer, Estimate
+from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, result, sample, too_few
+from oddsaudit.report.words.numbers import counted, percent
+from oddsaudit.report.words.terms import PRICES
+from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
+
+_TOO_WIDE = 1.0  # an interval for a return that spans a whole stake says nothing
+_SHARED_LUCK = ("crash", "days", "early closes")
+
+
+def trust(study: Study, source: SourceResult) -> Answer:
+    return Answer("Can I trust these prices?", _trust(study, source))
+
+
+def _trust(study: Study, source: SourceResult) -> str:
+    verdict, events = study.verdict, sample(study, source)
+    if verdict.obstacle:
+        return undecided(study, source, verdict.obstacle)
+    if verdict.inefficient:
+        return _wrong(study.findings[0], events)
+    if any(finding.verdict_test and finding.doubt in _SHARED_LUCK for finding in study.findings):
+        return (
+            f"Not certain: some prices look wrong in {events}, but luck that many events shared could explain it. "
+            "More independent events would settle it."
+        )
+    if is_weak(source):
+        return too_few(study, source)
+    return holds_up(study, source)
+
+
+def _wrong(top: Finding, events: str) -> str:
+    if top.kind == "information":
+        return f"Not fully, going by {events}: {top.other} knows something that {top.source} does not."
+    if top.kind == "revisions":
+        return f"Not fully: their moves can be predicted. {_trend(top)}"
+    return f"No, going by {events}. {fault(top, PRICES)}"
+
+
+def undecided(study: Study, source: SourceResult, obstacle: Obstacle) -> str:
+    match obstacle.kind:
+        case "too few":
+            return too_few(study, source)
+        case "few days":
+            return (
+                f"Too few to tell: the events fall on {counted(obstacle.count, 'day')}, and those of one day can "
+                f"share their luck. It takes {MIN_DAYS} days."
+            )
+        case "nothing to test":
+            return "There is nothing to test, as all outcomes have the same chance, or are certain."
+        case _:
+            return (
+                f"These {counted(study.events, 'event')} cannot say, as the way that they were picked can make right "
+                "chances look wrong. The detail below says why."
+            )
+
+
+def longshots(study: Study, source: SourceResult) -> Answer:
+    return Answer("Do longshots lose more?", on_longshots(study, source))
+
+
+def on_longshots(study: Study, source: SourceResult) -> str:
+    """Both facts: what longshots returned at the quoted prices, and whether their fair prices were right."""
+    ends, wrong = source.longshots.ends, faults(study, source)
+    tilt = next((finding for finding in wrong if isinstance(finding.effect, Tilt)), None)
+    where = f" in {sample(study, source)}" * source.is_snapshots
+    if source.clusters < MIN_CLUSTERS:
+        return f"Too few to tell from {sample(study, source)}."
+    if ends is None:
+        few = f"Too few to tell: {sample(study, source)} hold too few longshots or favourites."
+        return fault(tilt, PRICES) if tilt and not source.no_verdict else few
+    long, short = _earned(ends.longshots), _earned(ends.favourites)
+    returns = _returns(ends) + where
+    if source.no_verdict:
+        return f"These data cannot say: {returns}, but the way that they were picked can cause that."
+    if tilt:
+        overpriced = tilt.effect.overpriced
+        if tilt.about or overpriced != (long.value < short.value):  # the returns of all events would mislead
+            return (
+                f"{'Yes' if overpriced else 'No'}{', in one group' * bool(tilt.about)}. {fault(tilt, PRICES)}"
+            )
+        often = "less" if overpriced else "more"
+        return f"{'Yes' if overpriced else 'No'}: {returns}. Longshots win {often} often than their fair prices say."
+    if source.margins and long.high < short.low:
+        fair = "Much of that is the margin" if wrong else "The fair prices hold up; it is the margin"
+        return f"Yes: {returns}. {fair} that falls most heavily on longshots."
+    if any(f.kind == "slope" and f.source == source.name and f.doubt in _SHARED_LUCK for f in study.findings):
+        return f"Not certain: {returns}, but luck that many events shared could explain it."
+    if is_weak(source) or not long.high - long.low < _TOO_WIDE or math.isnan(long.low):
+        return f"Too few to tell: {returns}, but so few longshots win that luck can explain it."
+    return f"Not clearly: {returns}. No steady pattern from longshots to favourites stands out from luck."
+
+
+def _earned(band: Band) -> Estimate:
+    return band.return_after_fees or band.return_
+
+
+def _returns(ends: Ends) -> str:
+    others = "favourites" if ends.favourites.from_ > ends.longshots.to else "the rest"
+    return (
+        f"bets on chances under {ends.longshots.to:.0%} {result(_earned(ends.longshots).value)}, while {others} "
+        f"{result(_earned(ends.favourites).value)}{' after fees' * bool(ends.favourites.return_after_fees)}"
+    )
+
+
+def next_move(study: Study, source: SourceResult) -> Answer | None:
+    found = next((finding for finding in study.findings if finding.kind == "revisions"), None)
+    if found is None or study.revisions is None:
+        return None
+    markets = counted(study.revisions.tested_markets, "market")
+    if not found.significant:
+        answer = f"Not from its trend: in {markets}, neither following a move nor opposing it beat luck."
+    elif found.caveat:
+        answer = f"Perhaps, but the way that these {markets} were picked could cause it. {_trend(found)}"
+    else:
+        answer = f"Yes, in {markets}. {_trend(found)}"
+    return Answer("Can the next move of a price be predicted?", answer)
+
+
+def _trend(found: Finding) -> str:
+    habit, side = ("go on", "following") if found.effect.gain.value > 0 else ("be undone", "opposing")
+    return f"A move tends to {habit}, and {side} it made {percent(found.effect.money)} a trade before costs."

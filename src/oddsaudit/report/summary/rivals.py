@@ -1,0 +1,104 @@
+"""Answers on one source against another."""
+
+import math
+
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.rivals.comparisons import Comparison
+from oddsaudit.analyses.study import Study
+from oddsaudit.records import Answer
+from oddsaudit.report.summary.plain import standing
+from oddsaudit.report.words.bookmakers import best
+from oddsaudit.report.words.numbers import counted, listed, percent
+
+
+def model(study: Study, source: SourceResult) -> Answer | None:
+    """Of several models, the one that fares best against the market."""
+    models = [name for name, each in study.sources.items() if each.is_forecast]
+    if not models:
+        return None
+    markets = study.sources.keys() - set(models)
+    found = [f for f in _comparisons(study) if (f.source in markets) != (f.other in markets)]
+    found = [f for f in found if source.name in (f.source, f.other)] or found
+    joined = study.input.joined
+    matched = f" ({percent(joined.share)} of the rows found a match)" if joined else ""
+    if not found:
+        few = f"Too few to tell: it takes {MIN_CLUSTERS} independent events that both cover{matched}."
+        return Answer(f"Is {models[0]} better than the market?", few)
+    top = min(found, key=lambda f: (f.source in markets, f.pvalue * (-1 if f.source in markets else 1)))
+    name, market = (top.other, top.source) if top.source in markets else (top.source, top.other)
+    lead = ("No" if top.source in markets else "Yes") if top.significant else "Not clearly"
+    adds = any((f.other, f.source) == (name, market) for f in standing(study.findings, "information"))
+    knows = (
+        f"It {'does know' if lead != 'Yes' else 'knows'} something that {market} does not, if it was made in time."
+        if adds
+        else f"There is no clear sign that it knows anything that {market} does not."
+    )
+    events = f"on {counted(top.effect.n, 'event')}{matched}"
+    return Answer(f"Is {name} better than the market?", f"{lead}: {events}, {_ahead(top)}. {knows}")
+
+
+def later_price(study: Study, source: SourceResult) -> Answer | None:
+    markets = {name for name, each in study.sources.items() if not each.is_forecast}
+    found = [f for f in _comparisons(study) if {f.source, f.other} <= markets]
+    if not found:
+        return None
+    if study.horizons and len(rows := study.horizons.rows) > 1:
+        question, steps = "Do prices get better as the end nears?", [(rows[0].name, rows[-1].name)]
+    else:
+        steps = sorted(
+            ((row.earlier, row.later) for row in study.learning), key=lambda pair: source.name not in pair
+        )
+        closes = bool(steps) and study.sources[steps[0][1]].close_of is not None
+        question = "Is the close sharper?" if closes else "Is the later price sharper?"
+    step = next((f for pair in steps[:1] for f in found if {f.source, f.other} == set(pair)), None)
+    if step is None and study.league_table:
+        return None
+    if step is None:
+        lead = "Yes" if found[0].significant else "Not clearly"
+        return Answer("Are some prices more accurate than others?", _told(found[0], lead))
+    lead = ("Yes" if step.source == steps[0][1] else "No") if step.significant else "Not clearly"
+    return Answer(question, _told(step, lead))
+
+
+def bookmakers(study: Study, source: SourceResult) -> Answer | None:
+    return Answer("Which bookmaker is best?", best(study.league_table)) if study.league_table else None
+
+
+def best_forecast(study: Study, source: SourceResult) -> Answer | None:
+    """`source` has the best score. With leads, `breakdowns.leads` compares instead."""
+    own = [f for f in _comparisons(study) if source.name in (f.source, f.other)]
+    if not own:
+        return None
+    question = "Which forecast is best?"
+    if lost := [f for f in own if f.significant and f.other == source.name]:
+        return Answer(question, _told(lost[0], f"Not {source.name}, though its own events were easier"))
+    if len(own) == 1:
+        return Answer(question, _told(own[0], own[0].source if own[0].significant else "Neither, clearly"))
+    close = [f.other if f.source == source.name else f.source for f in own if not f.significant]
+    if not close:
+        return Answer(question, f"{source.name}: it beat all {len(own)} others by more than luck explains.")
+    return Answer(
+        question,
+        f"{source.name} scored best, and clearly beat {len(own) - len(close) or 'none'} of the {len(own)} others. "
+        f"Luck can explain its difference from {listed(list(map(str, close)))}.",
+    )
+
+
+def _comparisons(study: Study) -> list[Finding]:
+    return [finding for finding in study.findings if finding.kind == "comparison"]
+
+
+def _told(finding: Finding, lead: str) -> str:
+    doubt = " The way that these events were picked can cause some of that." * bool(finding.caveat)
+    return f"{lead}: on {counted(finding.effect.n, 'event')}, {_ahead(finding)}.{doubt}"
+
+
+def _ahead(finding: Finding) -> str:
+    row: Comparison = finding.effect
+    better, worse = sorted((row.a_score, row.b_score))
+    if better == worse or not math.isfinite(worse):
+        return f"{row.a} and {row.b} were equally accurate"
+    lead = f" at a lead of {finding.about.name}" if finding.about else ""
+    luck = "more than luck explains" if finding.significant else "which luck can explain"
+    return f"{finding.source} had {percent(1 - better / worse)} less error than {finding.other}{lead}, {luck}"

@@ -1,0 +1,69 @@
+"""Which events an answer rests on, and what was left out, in words."""
+
+from collections.abc import Mapping
+
+from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.analyses.study import Study
+from oddsaudit.markets import Provenance
+from oddsaudit.report.words.numbers import counted, listed, percent
+from oddsaudit.report.words.terms import terms_of
+
+
+def snapshots(study: Study, source: SourceResult) -> str:
+    markets = study.revisions.tested_markets if study.revisions else source.clusters
+    return f"snapshots of {markets:,} of the {counted(study.events, terms_of(study).event)}"
+
+
+def rests_on(study: Study) -> str:
+    """What a reader must know beside the verdict. Empty if it rests on all that was given."""
+    sound = [source for source in study.sources.values() if source.no_verdict is None]
+    sentences = []
+    if len(sound) == 1 and sound[0].is_snapshots:
+        sentences.append(f"The verdict rests on {snapshots(study, sound[0])}.")
+    if joined := study.input.joined:
+        sentences.append(
+            f"Of {counted(joined.rows, 'row')}, {joined.matched:,} ({percent(joined.share)}) found a match in the "
+            "joined table."
+        )
+    return " ".join(sentences)
+
+
+def rows(origin: Provenance, events: int) -> str:
+    """One count that adds up.
+
+    >>> rows(Provenance(rows_read=12, rows_used=10, dropped={"void": 2}), 5)
+    '12 rows read: 10 used, for 5 events, and 2 left out (void: 2).'
+    """
+    unused = sum(origin.dropped.values())
+    if not origin.rows_read:
+        return f"{counted(events, 'event')}." + f" Rows left out: {_reasons(origin.dropped)}." * bool(unused)
+    made = f", for {counted(events, 'event')}" * (events != origin.rows_used)
+    if not unused:
+        return f"{counted(origin.rows_read, 'row')} read and used{made}."
+    return (
+        f"{counted(origin.rows_read, 'row')} read: {origin.rows_used:,} used{made}{',' * bool(made)} and "
+        f"{unused:,} left out ({_reasons(origin.dropped)})."
+    )
+
+
+def missing(study: Study) -> dict[str, int]:
+    """For each source that lacks some of the events, how many."""
+    sources = (source for source in study.sources.values() if not source.is_snapshots)
+    return {source.name: study.events - source.n for source in sources if source.n < study.events}
+
+
+def gaps(study: Study) -> str:
+    lacks = [f"{count:,} from {name}" for name, count in missing(study).items()]
+    return (
+        f"Of the {counted(study.events, 'event')}, some are missing from a source: {listed(lacks, 6)}."
+        if lacks
+        else ""
+    )
+
+
+def why_missing(study: Study, source: str) -> str:
+    return _reasons(study.input.gaps.get(source, {}))
+
+
+def _reasons(counts: Mapping[str, int]) -> str:
+    return "; ".join(f"{reason}: {count:,}" for reason, count in counts.items())
