@@ -21,6 +21,7 @@ from oddsaudit.stats.arrays import Bools, Ints
 _MANY = 20  # values; a column with fewer may be of tournaments
 _TOP = 50_000
 _SPREAD = 0.15
+_NEARLY_ALL = 0.95
 
 
 def clustered(markets: Markets, table: Table, rows: Ints, roles: Roles) -> Markets:
@@ -130,9 +131,10 @@ def _both_sides(markets: Markets) -> Ints | None:
         return None
     price, winner = markets.sources[0].quoted[::2], markets.winner
     for first, second in ((np.s_[::2], np.s_[1::2]), (np.s_[:half], np.s_[half:])):
+        opposite = winner[first] != winner[second]
         if (
-            np.mean((winner[first] != winner[second]) & (abs(price[first] + price[second] - 1) < _SPREAD))
-            >= 0.95
+            opposite.mean() >= _NEARLY_ALL
+            and np.mean(opposite & (abs(price[first] + price[second] - 1) < _SPREAD)) >= _NEARLY_ALL
         ):
             pairs = np.empty(size, np.intp)
             pairs[first] = pairs[second] = np.arange(half)

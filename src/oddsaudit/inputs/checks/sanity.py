@@ -156,18 +156,23 @@ def _check_swapped(
 def _check_doubled(markets: Markets, table: Table, rows: Ints) -> None:
     """A long run of varied prices and results that starts again further down."""
     run = 20
-    priced = np.nan_to_num(markets.sources[0].quoted[markets.fields.starts], nan=-1)
-    values = priced + 2 * markets.winner
-    if markets.cluster is not None or len(values) < 2 * run or len(np.unique(priced[:run])) < run / 2:
+    price, winner = markets.fields.firsts(markets.sources[0].quoted), markets.winner
+    if markets.cluster is not None or len(price) < 2 * run or len(np.unique(price[:run])) < run / 2:
         return
-    starts = np.arange(run, len(values) - run + 1)
-    for offset in range(run):
-        starts = starts[values[starts + offset] == values[offset]]
+
+    def same(here: Ints | slice, there: int | slice) -> Bools:
+        alike = (price[here] == price[there]) | (np.isnan(price[here]) & np.isnan(price[there]))
+        both: Bools = alike & (winner[here] == winner[there])
+        return both
+
+    starts = run + np.flatnonzero(same(slice(run, len(price) - run + 1), 0))
+    for offset in range(1, run):
+        starts = starts[same(starts + offset, offset)]
     if not len(starts):
         return
-    first, again = values[: starts[0]], values[starts[0] : 2 * starts[0]]
-    is_varied = len(first) - np.bincount(markets.winner[: len(first)]).max() >= 5
-    if is_varied and np.array_equal(first[: len(again)], again):
+    start, length = starts[0], min(starts[0], len(price) - starts[0])
+    is_varied = start - np.bincount(winner[:start]).max() >= 5
+    if is_varied and same(slice(start, start + length), slice(length)).all():
         raise InputError(
             f"From {table.where(rows[starts[0]])}, the prices and results repeat those from "
             f"{table.where(rows[0])}. Give each row once.{_ANYWAY}"
