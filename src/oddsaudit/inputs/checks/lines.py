@@ -29,6 +29,8 @@ _OVER = re.compile("(?<![a-z])over|total", re.IGNORECASE)
 def check_lines(markets: Markets, table: Table, rows: Ints, roles: Roles) -> None:
     if markets.kind == "runners" or markets.places is not None or roles.layout:
         return
+    if roles.lines is None and not roles.possible_lines and "scores" not in roles.options:
+        return
     for source in markets.sources:
         events = np.flatnonzero(markets.priced(source))
         if roles.lines is None:

@@ -23,7 +23,8 @@ def read_prices(table: Table, spec: Spec, style: str | None) -> Prices:
         columns = [table.column(name, option, everywhere=False) for name in names]
         if spec.kind == "odds":
             return 1 / decimal_odds(columns, style)
-        return np.column_stack([probabilities(column, style) for column in columns])
+        chances = [probabilities(column, style) for column in columns]
+        return np.column_stack(chances) if chances[1:] else chances[0][:, None]
 
     return with_bids(
         table, Prices(spec.name, costs(spec.columns, spec.kind), spec.kind, spec.columns), spec, costs

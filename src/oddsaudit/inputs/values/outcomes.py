@@ -275,4 +275,5 @@ def _named_void(table: Table) -> dict[str, int]:
 
 def _look_up(column: Column, meanings: Mapping[str, int]) -> Ints:
     known = _UNSETTLED | dict(meanings) | _named_void(column.table)
-    return column.each(lambda cell: known.get(_key(cell), _UNKNOWN)).astype(np.intp)
+    cells = column.compact()
+    return np.fromiter((known.get(_key(cell), _UNKNOWN) for cell in cells.texts()), np.intp)[cells.codes]
