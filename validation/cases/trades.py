@@ -19,14 +19,22 @@ def exchange(name: str, n: int, half_spread: float = 0.0, **options: Any) -> Cas
     """Takers expect to lose `half_spread` on each contract. Without one, every buyer expects nothing."""
 
     def trial(rng: np.random.Generator) -> dict[str, bool]:
-        made = simulate.trades(n, half_spread=half_spread, rng=rng, **{"days": (5, 15), **options})
+        made = simulate.trades(
+            n, half_spread=half_spread, rng=rng, **{"days": (5, 15), "tick": 1e-6, **options}
+        )
         study, findings = trade_study(read(made.table, history=made.prices, **made.columns), Settings())
         significant = [finding for finding in findings if finding.pvalue * len(findings) <= 0.05]
         bands = study.bands["takers"]
-        takers = {"takers": study.buyers["takers"], "band": bands[rng.integers(len(bands))]}
+        band, fills = bands[rng.integers(len(bands))], made.prices
+        paid = np.where(fills["taker_side"] == "yes", fills["price"], 1 - fills["price"]).round(12)
+        loss = fills["size"] * np.minimum(half_spread, np.minimum(paid / 3, 1 - paid))
+        takers = {
+            "takers": (study.buyers["takers"], paid > 0),
+            "band": (band, (paid >= band.from_) & (paid < band.to)),
+        }
         found = {
-            COVERED[key]: each.return_.low <= -half_spread / each.mean_price <= each.return_.high
-            for key, each in takers.items()
+            COVERED[key]: each.return_.low <= -loss[rows].sum() / each.staked <= each.return_.high
+            for key, (each, rows) in takers.items()
         }
         if half_spread:
             return found | {NAMED: any(each.kind == "takers" and each.money < 0 for each in significant)}

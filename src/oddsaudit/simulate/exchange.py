@@ -9,8 +9,6 @@ from oddsaudit.markets import SimulatedColumns
 from oddsaudit.simulate.paths import History, price_paths
 from oddsaudit.stats.arrays import Seed
 
-_LOWEST = 0.01
-
 
 def trades(
     n: int,
@@ -26,7 +24,8 @@ def trades(
     """Trades in the `n` events of `price_paths(n, **paths)`, each of which has `per_event` markets that move as one.
 
     Takers know nothing: a share `optimism` of them buy Yes, and all pay `half_spread` over the price, which
-    is therefore their expected loss on a contract. `skew` is the spread of the log of a market's volume.
+    is therefore their expected loss on a contract. Near 0 and 1 they pay at most half the distance to it.
+    `skew` is the spread of the log of a market's volume.
 
     >>> list(trades(10, days=5).prices)
     ['market', 'time', 'price', 'size', 'taker_side', 'trade_id']
@@ -39,8 +38,8 @@ def trades(
     made = price_paths(n, rng=rng, **paths)
     count, quoted = len(made.table["market"]), made.prices["price"]
     event = np.cumsum(np.append(False, made.prices["market"][1:] != made.prices["market"][:-1]))
-    tradable = abs(quoted - 0.5) <= 0.5 - _LOWEST - half_spread
-    day = np.repeat(np.arange(len(quoted)), rng.poisson(per_day * per_event * tradable))
+    spread = np.minimum(half_spread, np.minimum(quoted, 1 - quoted) / 2)
+    day = np.repeat(np.arange(len(quoted)), rng.poisson(per_day * per_event, len(quoted)))
     market = event[day] * per_event + rng.integers(per_event, size=len(day))
     yes = rng.random(len(day)) < optimism
     ids = np.array([f"simulated-{number + 1}" for number in range(count * per_event)], object)
@@ -50,7 +49,7 @@ def trades(
     fills = {
         "market": ids[market],
         "time": made.prices["time"][day],
-        "price": (quoted[day] + np.where(yes, half_spread, -half_spread)).round(12),
+        "price": (quoted[day] + np.where(yes, 1, -1) * spread[day]).round(12),
         "size": np.ceil(rng.lognormal(3 + skew * rng.standard_normal(len(ids))[market], 1)).astype(np.int64),
         "taker_side": np.array(["no", "yes"], object)[yes.astype(np.intp)],
         "trade_id": np.arange(len(day)) + 1,

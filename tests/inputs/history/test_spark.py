@@ -101,3 +101,26 @@ def test_a_bad_price_is_named(spark, simulated, tmp_path):
     history[:10].assign(price=1.5).to_parquet(path := tmp_path / "ticks.parquet")
     with pytest.raises(oa.InputError, match=r"'1\.5' is not a probability"):
         oa.read(table, history=path, engine="spark")
+
+
+def test_trades_and_empty_books(spark, tmp_path):
+    made = oa.simulate.trades(30, days=8, half_spread=0, tick=0.01)
+    fills = pd.DataFrame(made.prices).astype({"time": "datetime64[us]"})
+    kalshi = fills.rename(columns={"market": "ticker", "time": "created_time", "size": "count"})
+    kalshi = kalshi.assign(yes_price=(kalshi.pop("price") * 100).round())
+    pd.concat([kalshi, kalshi[:9]]).to_parquet(path := tmp_path / "trades.parquet")
+    found, expected = (
+        oa.read(made.table, history=path, engine="spark").trades,
+        oa.read(made.table, history=fills).trades,
+    )
+    for name in ("market", "price", "contracts", "fills"):
+        np.testing.assert_allclose(getattr(found, name), getattr(expected, name))
+
+    made = oa.simulate.price_paths(200, days=8)
+    made.prices["price"][: 50 * 8] = 0.505
+    pd.DataFrame(made.prices).astype({"time": "datetime64[us]"}).to_parquet(
+        path := tmp_path / "prices.parquet"
+    )
+    found, expected = (oa.read(made.table, history=path, engine=engine) for engine in ("spark", "duckdb"))
+    assert len(found) == len(expected) <= 150
+    np.testing.assert_equal(found.source("1d").p, expected.source("1d").p)

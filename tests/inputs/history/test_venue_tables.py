@@ -8,7 +8,7 @@ import pytest
 
 import oddsaudit as oa
 
-MADE = oa.simulate.trades(60, days=(5, 15), per_event=2, tick=0.01)
+MADE = oa.simulate.trades(60, days=(5, 15), per_event=2, tick=0.01, half_spread=0)
 TABLE, FILLS = pd.DataFrame(dict(MADE.table)), pd.DataFrame(MADE.prices)
 CENTS = (FILLS.price * 100).round().astype(int)
 EXCHANGE = "0x4bFb41d5B3570DeFd03C39a9A4D8dE6Bd8B8982E"

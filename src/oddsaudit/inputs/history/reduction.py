@@ -17,6 +17,7 @@ from oddsaudit.inputs.history.ticks import Ticks
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _NEVER = 2**53
+_PLACES = 1_048_576
 
 # `place + rank` orders rows by time and then by price, in one integer.
 _JOINED = """(
@@ -33,10 +34,9 @@ select event,
         {before_moments} when t < closed then {after} - 1 else {after} end as stretch,
     count(*) as n,
     coalesce(min(t), 0) as first,
-    coalesce(max(t), 0) as last,
     coalesce(min(case when p <> 0.5e0 or v > 0 then t end), {never}) as traded,
     coalesce(max_by(p, place + rank), 0) as high,
-    coalesce(max_by(p, place - rank), 0) as low,
+    coalesce(max(place - rank), 0) as lowest,
     {volume} as volume
 from {joined} group by 1, 2
 """
@@ -84,6 +84,7 @@ def summarise(ticks: Ticks, anchor: Floats, closed: Floats, horizons: Sequence[i
     found = ticks.engine.query(sql, spine(ticks, closed=closed, **moments))
     event, stretch, rows = found["event"], found["stretch"], found["n"]
     used = stretch >= 0
+    found = {**found, **_latest(found["lowest"], found["high"])}
     if not used.all():
         ticks.refuse_bad_cells()
 
@@ -110,6 +111,13 @@ def summarise(ticks: Ticks, anchor: Floats, closed: Floats, horizons: Sequence[i
             "from the close or later": int(counts[:, -1].sum()),
         },
     )
+
+
+def _latest(lowest: NDArray[np.int64], high: Floats) -> dict[str, NDArray[Any]]:
+    """The last time and its lowest price, from the greatest `place - rank`. It spares the engine two sums."""
+    last = -(-lowest // _PLACES)
+    low = (last * _PLACES - lowest) / 1e6
+    return {"last": last, "low": np.where(high - low > 1.5e-6, low, high)}
 
 
 def thin(
