@@ -59,6 +59,9 @@ class Fields:
         low, high = np.minmax(positions)
         return bool(low >= 0 and (high < self.width if self.width else (positions < self.sizes).all()))
 
+    def starts_of(self, events: Ints) -> Ints:
+        return events * self.width if self.width else self.starts[events]
+
     def firsts(self, flat: NDArray[Any]) -> NDArray[Any]:
         """The value of each event's first outcome."""
         return flat[:: self.width] if self.width else flat[self.starts]

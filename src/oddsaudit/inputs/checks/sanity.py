@@ -40,11 +40,14 @@ def check(markets: Markets, table: Table, rows: Ints, *, scaled: bool) -> None:
 
 def independent_events(markets: Markets, source: Source) -> Ints:
     """Enough of a source's events, with one from each cluster: or one surprise would count many times."""
-    events = np.flatnonzero(markets.covered(source))
+    covered = markets.covered(source)
     # A field of runners may be listed as it finished, and its results do not move together.
-    if markets.cluster is not None and markets.places is None and len(events):
-        events = np.sort(events[codes.last_of_each(markets.cluster[events])])
-    return events[:: 2 * (len(events) // (2 * _ENOUGH)) + 1]  # an odd step, as sides may alternate
+    if markets.cluster is not None and markets.places is None and covered.any():
+        events = np.flatnonzero(covered)
+        covered[:] = False
+        covered[events[codes.last_of_each(markets.cluster[events])]] = True
+    step = 2 * (int(np.count_nonzero(covered)) // (2 * _ENOUGH)) + 1  # odd, as sides may alternate
+    return np.flatnonzero(covered[::step]) * step
 
 
 def _check_hindsight(markets: Markets, source: Source, events: Ints, table: Table) -> None:
@@ -53,7 +56,7 @@ def _check_hindsight(markets: Markets, source: Source, events: Ints, table: Tabl
     Honest forecasts of 99% are wrong one time in a hundred. Settled prices never are, or only repeat the payout.
     """
     winner = markets.winner[events]
-    won = markets.fields.starts[events] + winner
+    won = markets.fields.starts_of(events) + winner
     price = np.maximum(source.p[won], source.quoted[won])
     knew = price >= _SURE
     rarer = winner != np.bincount(winner).argmax() if markets.labels else np.ones(len(events), dtype=bool)
