@@ -87,6 +87,6 @@ def _strongest(offers: ShownOutcomes) -> tuple[float, float]:
 
 def _wave(offers: ShownOutcomes, cheap: Bools, edges: Floats) -> Wave:
     rows, gaps = offers.rows, offers.won - offers.p
-    sizes = (rows.total(part * gaps) / (rows.total(part) or 1.0) for part in (cheap, ~cheap))
+    inside, outside = (rows.total(part * gaps) / (rows.total(part) or 1.0) for part in (cheap, ~cheap))
     ranges = [(low, high) for low, high in edges.reshape(-1, 2).tolist()]
-    return Wave(ranges, round(rows.sum(cheap)), round(rows.sum(~cheap)), *sizes)
+    return Wave(ranges, round(rows.sum(cheap)), round(rows.sum(~cheap)), inside, outside)

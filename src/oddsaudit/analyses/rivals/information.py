@@ -66,7 +66,8 @@ def information(views: Sequence[View]) -> tuple[Rows[Encompassing], list[Finding
     """
     markets = [view.source for view in views if view.source.role == "market"]
     last = {each.name: each for each in markets if not any(other.is_later_than(each) for other in markets)}
-    rows, caveats = [], {}
+    rows: list[Encompassing] = []
+    caveats: dict[int, str | None] = {}
     cases: dict[frozenset[tuple[str, str]], list[int]] = defaultdict(list)
     for pair in pairs(views, "Weighing information", most=ALL_PAIRS_UP_TO):
         for base, source, row in _both_ways(pair, last) if pair.testable else ():

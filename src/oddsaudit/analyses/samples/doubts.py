@@ -45,7 +45,7 @@ def bounces(view: View) -> bool:
     source = view.source
     if source.role != "market" or source.book is not None or source.place_margin is not None:
         return False
-    return not source.margin or abs(source.quoted.sum() / len(view.markets) - 1) < _NO_MARGIN
+    return not source.margin or abs(float(source.quoted.sum()) / len(view.markets) - 1) < _NO_MARGIN
 
 
 def price_doubt(view: View) -> Doubt:
