@@ -38,8 +38,11 @@ TIGHT_COVERAGE = Target(0.93, 0.98)
 class Case:
     table: str
     name: str
-    trial: Callable[[np.random.Generator], Mapping[str, bool]]
-    """Simulates once. An outcome that does not apply to a sample is left out of the mapping."""
+    trial: Callable[[np.random.Generator], Mapping[str, bool | float]]
+    """Simulates once. An outcome that does not apply to a sample is left out of the mapping.
+
+    A float is a share, such as of a field's intervals that hold the truth. It counts as that part of one hit.
+    """
     targets: Mapping[str, Target]
     """By outcome. One without a target is only shown."""
     samples: int = 2000
@@ -49,7 +52,7 @@ class Case:
         outcomes = defaultdict(list)
         for rng in np.random.default_rng(zlib.crc32(f"{self.table}/{self.name}".encode())).spawn(samples):
             for name, happened in self.trial(rng).items():
-                outcomes[name].append(bool(happened))
+                outcomes[name].append(happened if isinstance(happened, float) else bool(happened))
         if absent := set(self.targets) - set(outcomes):
             raise RuntimeError(f"{self.name} never measured {sorted(absent)}")
         return {name: (sum(hits), len(hits)) for name, hits in outcomes.items()}

@@ -46,7 +46,11 @@ CASES = {
     "line": (lambda: "price,result\n0.5,1\n" + "," * 30_000_000, [], "line longer"),
     "outcomes": (lambda: numbered(100_000), ["--event", "one"], "limit is 1,000"),
     "groups": (lambda: numbered(100_000), ["--by", "n"], "at most 10,000"),
-    "sources": (lambda: numbered(100_000), ["--forecaster", "n", "--on", "one"], "more than 200 sources"),
+    "sources": (
+        lambda: numbered(100_000),
+        ["--forecaster", "n", "--on", "one", "--event", "one"],
+        "more than 200 sources",
+    ),
     "far cells": (lambda: workbook(150).getvalue(), [], "50,000,000 cells"),
     "swollen": (swollen, [], "unzips to more than 500 MB"),
     "bomb": (lambda: zstd.compress(b"0.5,1\n" * 10**6) * 1000, [], "unpacks to more than"),

@@ -14,6 +14,7 @@ from oddsaudit.inputs.roles.roles import WANTED
 from oddsaudit.inputs.roles.stage import choose_roles
 from oddsaudit.inputs.shape.stage import shape
 from oddsaudit.inputs.tables.open_table import as_paths
+from oddsaudit.inputs.tables.stacked import stacked
 from oddsaudit.markets import Markets, Provenance, SimulatedColumns
 from oddsaudit.options.read import ReadOptions
 from oddsaudit.options.table import Options, given, refuse_any, takes
@@ -46,7 +47,7 @@ def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | 
     if (downloaded := market_table.download(data, options)) is not None:
         return _counted(replace(downloaded, provenance=replace(downloaded.provenance, options=options)))
     asked = options
-    tables, options = market_table.open_apart(data, asked)
+    tables, options = stacked(*market_table.open_apart(data, asked))
     if "history" not in options:
         refuse_any(options, market_table.ONLY_WITH_HISTORY, "is for a price history (--history)")
     with explaining_lists(options):
@@ -60,10 +61,12 @@ def read_given(data: Data, options: Options, wanted: Mapping[str, str | None] | 
         except InputError as error:
             raise rereading.with_readings(error, tables, roles, options) from None
     rereading.refuse_if_misread(shaped.markets, tables, roles, options)
+    every = shaped.markets.forecasts
     provenance = Provenance(
         files=tables.files,
         paths=tuple(map(str, as_paths(data))),
         options=_recorded(asked),
+        pooled=len(every.names) if every and every.pooled else 0,
         dropped=shaped.table.dropped,
         notes=tuple(shaped.table.notes),
         simulated=isinstance(data, SimulatedColumns),

@@ -120,7 +120,7 @@ class PriceOptions(TypedDict, total=False):
         Names | None,
         Option(
             "NAME",
-            "A known layout's source, such as bet365_close, or all. Repeatable.",
+            "A known layout's source, such as bet365_close, or all; or a forecaster. Repeatable.",
             Field(
                 LAYOUT,
                 "Sources in the file",
@@ -247,9 +247,9 @@ class EventOptions(TypedDict, total=False):
         str | None,
         Option(
             "COL",
-            "In a long table, the source's name.",
+            "Whose forecast each row is. With the results in --join, each column may be a question.",
             Field(SHAPE, "Forecaster", "column", "Where each row names its source."),
-            needs=["on"],
+            needs=["on", "join"],
         ),
     ]
     join: Annotated[
@@ -258,7 +258,7 @@ class EventOptions(TypedDict, total=False):
             "PATH",
             "A second table, with your model or the results.",
             Field(SECOND_FILE, "Model file", "file", "Add its columns under Prices and forecasts."),
-            needs=["on"],
+            needs=["on", "forecaster"],
         ),
     ]
     on: Annotated[

@@ -21,6 +21,7 @@ from oddsaudit.report.sections import (
     margins,
     power,
     provenance,
+    recalibration,
     revisions,
     trades,
     trends,
@@ -29,7 +30,7 @@ from oddsaudit.report.sections.headline import opening
 
 _ORDER = (
     trades,
-    *(calibration, longshots, margins, accuracy, luck),
+    *(calibration, recalibration, longshots, margins, accuracy, luck),
     *(horizons, revisions, comparisons, information, backtests, groups, learning, trends),
     *(power, findings, provenance),
 )

@@ -103,7 +103,7 @@ class Table(Exhibit):
         """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
         rows, out = self.to_records(), io.StringIO()
         writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerows([list(row) for row in rows[:1]] + [list(map(_inert, row.values())) for row in rows])
+        writer.writerows([list(row) for row in rows[:1]] + [list(map(inert, row.values())) for row in rows])
         return out.getvalue()
 
     def to_markdown(self) -> str:
@@ -183,7 +183,7 @@ def _flat(row: Row, key: str, has_intervals: bool) -> Iterator[tuple[str, Any]]:
         )
 
 
-def _inert(cell: Any) -> Any:
+def inert(cell: Any) -> Any:
     if not isinstance(cell, str):
         return cell
     return "'" * bool(_FORMULA.match(cell)) + clipped(cell, len(cell))

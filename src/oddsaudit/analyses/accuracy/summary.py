@@ -10,6 +10,7 @@ from oddsaudit.analyses.accuracy.calibration import Calibration, calibration
 from oddsaudit.analyses.accuracy.longshots import Longshots, longshots
 from oddsaudit.analyses.accuracy.margins import Margins, margins
 from oddsaudit.analyses.accuracy.power import Power, power
+from oddsaudit.analyses.accuracy.recalibration import recalibration
 from oddsaudit.analyses.accuracy.scores import Benchmark, Luck, Score, benchmarks, luck
 from oddsaudit.analyses.findings import MISCALIBRATIONS, SHARES, Finding, levels
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
@@ -17,6 +18,7 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.calibration.bins import band_edges, band_index
+from oddsaudit.stats.calibration.recalibration import Recalibration
 from oddsaudit.stats.uncertainty.intervals import share_interval
 
 _EXTREMES = np.array([0, 0.1, 0.9, 1])
@@ -44,6 +46,7 @@ class SourceResult(Record):
     longshots: Longshots
     margins: Margins | None
     power: Power | None
+    recalibration: Recalibration | None
     is_forecast: bool = internal()
     """Nobody could bet at these probabilities."""
     is_snapshots: bool = internal()
@@ -79,6 +82,7 @@ def describe(
         is_forecast=source.offered_at is None,
         is_snapshots=source.bouncing and source.horizon is None,
         close_of=source.close_of,
+        recalibration=recalibration(offers, rng),
     )
     stands = any(f.significant and f.source == source.name and f.kind in MISCALIBRATIONS for f in findings)
     return _with_readings(result) if stands else result

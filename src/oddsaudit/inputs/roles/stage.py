@@ -46,7 +46,7 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
     if layout and not options.keys() & _OWN_RESULTS:
         roles = _of_layout(table, layout, options, own, theirs)
     else:
-        unwanted = ["source", *(layout.options if layout else ())]
+        unwanted = [*["source"] * ("forecaster" not in options), *(layout.options if layout else ())]
         refuse_any(options, unwanted, "is for a known layout, read without --outcome or --scores")
         own, options = _fill_in(table, own, options)
         own = own if "forecaster" in options else with_no_prices(table, own)

@@ -30,8 +30,10 @@ def widen(parsed: Parsed, options: Options, margin: str | None) -> tuple[Parsed,
 
     Also give the forecasts themselves, if the sources do not tell all. Their events are rows of the table.
     """
-    table, entrants = parsed.table, parsed.entrants or _entrants(parsed, options)
-    prices, others = _divide(parsed.prices, options)
+    table, entrants = parsed.table, entrants_of(parsed, options)
+    if parsed.event is not None:
+        check_source_count(len(entrants.names), "forecaster")
+    prices, others = _divide(parsed.prices)
     table.drop((entrants.question < 0) | (entrants.who < 0), "no question or forecaster")
     table.drop(np.isnan(prices.cost.sum(axis=1)), "no price")
     leader = codes.leaders(entrants.question, table)
@@ -52,8 +54,6 @@ def widen(parsed: Parsed, options: Options, margin: str | None) -> tuple[Parsed,
     is_crowd = (
         len(people) > entrants.most_sources or len(people) * len(quoted.questions) > limits.SOURCE_CELLS
     )
-    if parsed.event is not None:
-        check_source_count(len(people), "forecaster")
     pooled = parsed.event is None and (is_crowd or (bool(chosen) and len(people) > 1))
     if pooled:
         models = [name for name in names(options, "model") if name in people]
@@ -88,7 +88,9 @@ def with_forecasts(markets: Markets, rows: Ints, forecasts: Forecasts | None) ->
     return replace(markets, forecasts=forecasts if kept.all() else forecasts.take(np.flatnonzero(kept)))
 
 
-def _entrants(parsed: Parsed, options: Options) -> Entrants:
+def entrants_of(parsed: Parsed, options: Options) -> Entrants:
+    if parsed.entrants:
+        return parsed.entrants
     table = parsed.table
     column = table.column(one_name(options, "forecaster", table.has) or "", "forecaster")
     for option in ("on", "by", "cluster", "event"):
@@ -109,12 +111,10 @@ def _entrants(parsed: Parsed, options: Options) -> Entrants:
     return Entrants(*column.categories(), question, listed(on))
 
 
-def _divide(prices: Sequence[Prices], options: Options) -> tuple[Prices, list[Prices]]:
-    """The forecasts, and any other columns of prices, such as a market's."""
-    own = [each for each in prices if each.name in names(options, "model")] or [
-        each for each in prices if each.name.casefold() != "market"
-    ]
-    forecasts = prices[0] if len(prices) == 1 or not own else own[0]
+def _divide(prices: Sequence[Prices]) -> tuple[Prices, list[Prices]]:
+    """The forecasts, and a market's prices if they stand beside them."""
+    own = [each for each in prices if each.name.casefold() != "market"]
+    forecasts = (own or prices)[0]
     if len(own) > 1:
         raise InputError(
             "With --forecaster, give one --prob or --odds. Name a market's price beside it: --prob market=COL.",

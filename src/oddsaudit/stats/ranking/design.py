@@ -16,8 +16,8 @@ class Design:
     """One element for each answer, in order of question. Every forecaster and question has an answer.
 
     >>> design = Design(np.array([0, 1, 1, 2]), Fields(np.array([2, 2])))
-    >>> design.effects(np.array([0.1, 0.2, 0.5, 0.6]))
-    array([-0.1,  0. ,  0.1])
+    >>> np.diff(design.effects(np.array([0.1, 0.2, 0.5, 0.7])))
+    array([0.1, 0.2])
     """
 
     who: Ints

@@ -1,0 +1,16 @@
+"""How should these forecasts be read, and what would that have gained?"""
+
+import numpy as np
+
+from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
+from oddsaudit.stats.calibration.recalibration import FEWEST, Recalibration, recalibrated
+
+
+def recalibration(shown: ShownOutcomes, rng: np.random.Generator) -> Recalibration | None:
+    """For forecasts and yes/no prices. A bookmaker's odds have the margin methods for this."""
+    view = shown.view
+    if view.sample.clusters.count < FEWEST or (
+        view.source.role == "market" and view.source.quoted_as == "odds"
+    ):
+        return None
+    return recalibrated(shown.p, shown.won, shown.rows, rng)
