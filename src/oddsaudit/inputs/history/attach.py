@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.history import fills
+from oddsaudit.inputs.history import fills, slips
 from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.durations import parse_duration, parse_horizons
 from oddsaudit.inputs.history.empty_books import piled_at_half, without_empty_books
@@ -23,11 +23,11 @@ from oddsaudit.inputs.history.ends import (
     stop_early,
 )
 from oddsaudit.inputs.history.horizons import Limits, backwards, horizon_sources, listed, sift
-from oddsaudit.inputs.history.open_ticks import find_files, open_history
+from oddsaudit.inputs.history.open_ticks import find_files, open_history, unread_files
 from oddsaudit.inputs.history.paths import take_snapshots, thin_paths, unselected
 from oddsaudit.inputs.history.reduction import Summary, summarise
 from oddsaudit.inputs.history.ticks import Ticks
-from oddsaudit.inputs.names import shown
+from oddsaudit.inputs.names import name_key, shown
 from oddsaudit.markets import Markets, Paths, Trades, yes_no_source
 from oddsaudit.stats.arrays import Bools, ratio
 
@@ -66,6 +66,7 @@ def attach_history(
     trade_id: str | None = None,
     other_ids: Iterable[tuple[str, int, bool]] = (),
     midpoints: bool = False,
+    one_contract: bool = False,
 ) -> Markets:
     """Return the markets with a source for each horizon, price paths and, if they are needed, snapshots.
 
@@ -79,6 +80,7 @@ def attach_history(
     A history with a `taker`'s side and a volume is one of trades. `other_ids` are further ids by which the
     history may know a market: the id, the market's position, and whether its prices are No's. `midpoints` says
     that the prices may be the middles of empty books; otherwise that is judged from the prices.
+    `one_contract` vouches that no id stands for two.
 
     >>> from oddsaudit.stats.fields import Fields
     >>> one = Markets(Fields.fixed(1, 2), np.array([0]), (), closed=np.array(["2024-01-08"], "datetime64[s]"))
@@ -103,7 +105,7 @@ def attach_history(
             ticks = fills.each_once(fills.as_yes(ticks))
         elif midpoints:
             ticks = without_empty_books(ticks)
-        markets = _noted(markets, ticks.notes, files)
+        markets = _noted(markets, (*unread_files(history, files), *ticks.notes), files)
         if "time" not in ticks.roles:
             return _at_mean_prices(markets, fills.sum_trades(ticks, markets, *_due(markets)), ids)
         ticks, ends, summary = _reduce(markets, ticks, list(horizons.values()))
@@ -112,6 +114,8 @@ def attach_history(
         sources, counts = horizon_sources(horizons, summary, ends, payout, limits)
         if np.isinf(summary.first).all():
             raise _unmatched(ids)
+        if unit and name_key(unit) == "percent":
+            slips.check_scale(sources, payout > 0)
         no_verdict = no_verdict or (backwards(sources[-1], payout) if sources else None)
         chosen, reason, cohort = unselected(summary, ends)
         reason = no_verdict or reason
@@ -124,6 +128,8 @@ def attach_history(
                 option="horizon",
             )
         paths = thin_paths(ticks, summary, ends, limits.min_volume)
+    if trades is None and not one_contract:  # a large order sweeps many prices at once
+        slips.check_one_contract(summary, paths, ids)
     paths = replace(paths, trusted=chosen[paths.event] & (reason is None), no_verdict=reason)
     if no_verdict:
         sources = [replace(s, no_verdict=" ".join(filter(None, (s.no_verdict, no_verdict)))) for s in sources]

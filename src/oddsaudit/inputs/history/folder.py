@@ -11,13 +11,15 @@ import numpy as np
 
 from oddsaudit import files
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.names import flag
+from oddsaudit.inputs.names import flag, name_key
 from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.dates import times
 from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.inputs.values.outcomes import YES, yes_no
+from oddsaudit.inputs.values.where import conditions, keep_rows
 from oddsaudit.markets import YES_NO, Grouping, Markets, Provenance
+from oddsaudit.options.values import Names
 from oddsaudit.stats.fields import Fields
 
 VERSION = 1
@@ -72,7 +74,12 @@ def is_download(path: Path) -> bool:
 
 
 def read_download(
-    folder: Path, *, by: Sequence[str] = (), min_volume: float | None = None, **options: Any
+    folder: Path,
+    *,
+    by: Sequence[str] = (),
+    where: Names = (),
+    min_volume: float | None = None,
+    **options: Any,
 ) -> Markets:
     """Read a download. `by` names columns to group by besides `category`; `options` go to `attach_history`."""
     from oddsaudit.inputs.history.attach import FINAL_VOLUME, attach_history, least_volume
@@ -84,6 +91,9 @@ def read_download(
             f"To resume it: oddsaudit fetch {manifest.venue} {folder}{manifest.options()}"
         )
     table = open_table(folder / MARKETS)
+    keep_rows(table, {"where": where})
+    if any(name_key(each.column) == "volume" for each in conditions({"where": where}, table.has)):
+        options |= {"no_verdict": FINAL_VOLUME}
     # Whatever had this much volume at the time had it at the end, so the filter of the download is then moot.
     least = max(least_volume(min_volume), least_volume(manifest.filters.get("min_volume")))
     if manifest.volume_in_history:
@@ -91,7 +101,7 @@ def read_download(
     elif least:
         table.drop(np.nan_to_num(numbers(table.column("volume"))) < least, "final volume below --min-volume")
         options |= {"no_verdict": FINAL_VOLUME}
-    options |= {"midpoints": manifest.venue == "polymarket"}
+    options |= {"midpoints": manifest.venue == "polymarket", "one_contract": True}
     markets = _markets(table, by)
     provenance = Provenance(
         files=(str(folder / MANIFEST), *table.files),
@@ -99,6 +109,7 @@ def read_download(
         dropped={**manifest.left_out, **table.dropped},
         notes=(
             f"Fetched on {manifest.started[:10]} by: oddsaudit fetch {manifest.venue}{manifest.options()}",
+            *table.notes,
         ),
     )
     kept = np.flatnonzero(table.kept)

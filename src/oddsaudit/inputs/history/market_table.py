@@ -17,7 +17,7 @@ from oddsaudit.options.table import declared, given
 from oddsaudit.stats.arrays import Ints
 
 ONLY_WITH_HISTORY = tuple(name for name in declared(HistoryOptions) if name != "history")
-_FOR_DOWNLOADS = ("by", "horizon", "max_age", "min_volume", "engine", "master")
+_FOR_DOWNLOADS = ("where", "by", "horizon", "max_age", "min_volume", "engine", "master")
 _BUNDLE = ("markets", "trades", "blocks")
 _PASSED_ON = (*ONLY_WITH_HISTORY, "decimal", "date_order")
 

@@ -15,7 +15,7 @@ from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.engine import Engine, embedded
 from oddsaudit.inputs.history.ticks import Ticks, in_place, interpreted
 from oddsaudit.inputs.tables.open_table import as_paths, open_table
-from oddsaudit.inputs.tables.opener import files_under
+from oddsaudit.inputs.tables.opener import files_under, unread_note
 from oddsaudit.inputs.tables.table import choice
 
 LARGE_CSV = 20_000_000
@@ -26,6 +26,13 @@ def find_files(history: Any) -> list[Path]:
     """The files of a history, each once; none for a frame or a dict."""
     found = {file.resolve(): file for path in as_paths(history) for file in _tables_under(path)}
     return list(found.values())
+
+
+def unread_files(history: Any, files: Sequence[Path]) -> list[str]:
+    """A note that names the other files in a history's folders."""
+    every = (file for path in as_paths(history) for found in files_under(path, set()) for file in found)
+    read = set(files)
+    return unread_note([str(file) for file in every if file not in read])
 
 
 def _tables_under(path: Path) -> list[Path]:

@@ -59,6 +59,8 @@ class Summary:
     """(markets, horizons): the volume up to each moment."""
     tied: Bools
     """(markets, horizons): the price is midway between simultaneous ones."""
+    gaps: Floats
+    """(markets, stretches): how far apart the last simultaneous prices of each are."""
     first: Floats
     last: Floats
     traded: Floats
@@ -102,6 +104,7 @@ def summarise(ticks: Ticks, anchor: Floats, closed: Floats, horizons: Sequence[i
         quoted_at=np.take_along_axis(last, latest, axis=1),
         volume=grid("volume", 0).cumsum(axis=1)[:, :count],
         tied=high > low,
+        gaps=grid("high", np.nan) - grid("low", np.nan),
         first=grid("first", np.inf).min(axis=1),
         last=last.max(axis=1),
         traded=grid("traded", _NEVER).min(axis=1),

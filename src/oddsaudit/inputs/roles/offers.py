@@ -11,7 +11,7 @@ from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.keywords import Spec, one_name
 from oddsaudit.inputs.names import listed, name_key, shown, tidy, value_key
 from oddsaudit.inputs.roles import guess
-from oddsaudit.inputs.roles.roles import Roles
+from oddsaudit.inputs.roles.roles import Roles, named_columns
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import outcomes
 from oddsaudit.options.table import Options
@@ -94,14 +94,20 @@ def alternatives(roles: Roles, given: Options) -> list[Alternative]:
     result = one_name(roles.options, "outcome", table.has)
     width = max(len(spec.columns) for spec in specs)
     if width == 1 and not given.keys() & {"outcome", "scores", "labels"}:
-        others = (name for name in _answered(table) if name not in (result, *specs[0].columns))
+        others = (name for name in _answered(table) if name != result)
         found += (Alternative(described({"outcome": name})) for name in islice(others, _MOST))
     if result and table.has(result) and not given.keys() & {"labels", "side"}:
         found += _other_sides(table, result, specs) if width == 1 else _other_codes(table, result, specs[0])
     if width == 1 and not given.keys() & {"prob", "odds"}:
         rivals = (spec for spec in _priced(table) if spec.columns != specs[0].columns)
         found += (Alternative(described({spec.kind: spec.name})) for spec in islice(rivals, _MOST))
-    return found
+    used = set(map(name_key, named_columns(table, roles.options, specs)))
+    columns = ("outcome", "side", "prob", "odds")
+    return [
+        each
+        for each in found
+        if not any(name_key(each.reading.options.get(role, "")) in used for role in columns)
+    ]
 
 
 def _other_units(roles: Roles, given: Options) -> Iterator[Alternative]:
@@ -125,7 +131,7 @@ def _other_sides(table: Table, result: str, specs: Sequence[Spec]) -> Iterator[A
     sides = (
         name
         for name in table.header
-        if name not in (result, *specs[0].columns)
+        if name != result
         and (guess.holds_yes_or_no(table, name) if yes or no else _overlap(table, name, answers))
     )
     for name in islice(sides, _MOST):

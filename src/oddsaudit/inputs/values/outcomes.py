@@ -171,9 +171,9 @@ def by_side(result: Column, side: Column) -> Ints:
     )
     settled = (unsettled == _UNKNOWN) & result.table.kept
     answers = [code for word, code in codes.items() if word in _WORDS]
-    if np.isin(won[settled], answers).all() and not np.isin(priced[settled], answers).any():
+    if np.isin(won[settled], answers).all():
         side.refuse(
-            settled,
+            settled & ~np.isin(priced, answers),
             f"is not written as the results in {shown(result.name)} are. If they say whether this side "
             "won, leave --side out.",
         )
