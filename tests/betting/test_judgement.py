@@ -173,3 +173,9 @@ def test_the_page_keeps_a_users_text_as_text_and_its_charts_draw():
     assert "<img src=x>" not in found.to_html()
     assert "What the closing odds expected" in found.charts["profit"].to_svg()
     assert "&lt;img src=x&gt;" in found.charts["yields-by-sport"].to_svg()
+
+
+def test_odds_go_by_range_and_dates_by_month():
+    found = audit_bets(betting_record(300), by="Odds,date,year")
+    assert (len(found.groups["date"]), list(found.groups["year"])) == (12, ["2025"])
+    assert "2 to 2.99" in str(found)

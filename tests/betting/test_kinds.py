@@ -247,3 +247,33 @@ def test_files_that_are_only_alike_do_not_overlap(tmp_path, header):
     labels = range(60) if header == "id" else np.datetime64("2025-01-01") + np.arange(60).astype("m8[D]")
     files = {name: [f"{label},2,10,{rng.choice(['won', 'lost'])}" for label in labels] for name in "ab"}
     assert audit_bets(write(tmp_path, f"{header},odds,stake,result", **files)).n == 120
+
+
+def test_a_size_beside_a_price_may_be_money_or_contracts():
+    rows = ("price,size,result", "0.25,8,won", "0.5,4,lost")
+    with pytest.raises(InputError, match="or a number of contracts") as asked:
+        profit(*rows)
+    assert [profit(*rows, **reading.options) for reading in asked.value.readings] == [24 - 4, 6 - 2]
+
+
+def test_no_is_bought_at_one_less_the_price_of_yes():
+    found = audit_bets(table("side,yes_price,shares,result,close", "no,0.75,8,no,0.7"), closing_margin=0)
+    assert (found.profit, found.closing_line.value.value) == pytest.approx((6, 0.2))
+
+
+@pytest.mark.parametrize(
+    ("cells", "made"), [("30 0", 20 - 10), ("18 -10", 8), ("20 0", 10), ("200% -100%", 10)]
+)
+def test_a_return_is_read_by_what_it_holds(cells, made):
+    won, lost = cells.split()
+    assert profit("odds,stake,result,return", f"3,10,won,{won}", f"2,10,lost,{lost}") == made
+
+
+@pytest.mark.parametrize("rate", ["5", "0.05"])
+def test_commission_that_stands_by_every_bet_is_a_rate(rate):
+    assert profit("odds,stake,result,Comm", f"3,10,won,{rate}", f"2,10,lost,{rate}") == 9
+
+
+def test_the_close_of_one_leg_is_not_that_of_its_parlay():
+    rows = table("parlay id,odds,stake,result,closing", "1,2,10,won,2", "1,3,10,won,3", "2,2.2,10,won,2")
+    assert audit_bets(rows, closing_margin=0).closing_line.value.value == pytest.approx(0.1)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from oddsaudit.analyses.record.judge import Judged
+from oddsaudit.analyses.record.judged import Judged
 from oddsaudit.inputs.betting.record import read_bets
 from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 from validation.harness import COVERAGE, FALSE_ALARMS, POWER, Case

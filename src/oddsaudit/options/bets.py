@@ -39,6 +39,9 @@ class BetsOptions(TypedDict, total=False):
         _column("In place of --odds: the price of a contract that pays 1.", PRICES, "Or price paid"),
     ]
     stake: Annotated[str | None, _column("The amount risked; by default 1.", PRICES, "Stake")]
+    contracts: Annotated[
+        str | None, _column("In place of --stake: the number of contracts bought.", SHAPE, "Contracts")
+    ]
     result: Annotated[
         str | None, _column("won, lost, half won, half lost, void, push or cashed out.", RESULTS, "Result")
     ]

@@ -9,13 +9,13 @@ import numpy as np
 from oddsaudit.analyses.findings import LEVEL
 from oddsaudit.analyses.record.chance import Rules, Run
 from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.details import ODDS
 from oddsaudit.markets import Grouping
 from oddsaudit.records import Estimate, Record
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.money.ledger import rows_by_code
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
-ODDS = "odds"
 _EDGES = (1.5, 2, 3, 5, 10)
 _BANDS = ("under 1.5", "1.5 to 1.99", "2 to 2.99", "3 to 4.99", "5 to 9.99", "10 or more")
 
@@ -42,7 +42,7 @@ Groups = Mapping[str, Mapping[str, Group]]
 def groups(bets: Bets, run: Run, closing: Floats | None, rules: Rules, asked: Sequence[str]) -> Groups:
     """`closing` is each bet's closing line value, or NaN. A column of one group is kept only if `asked` for."""
     bands = Grouping(np.sum([bets.odds >= edge - 1e-9 for edge in _EDGES], axis=0, dtype=np.int8), _BANDS)
-    groupings = {**bets.groups, "range of odds" if ODDS in bets.groups else ODDS: bands}
+    groupings = {**bets.groups, ODDS: bands}
     found: dict[str, dict[str, Group]] = {}
     for column, grouping in groupings.items():
         rows = zip(grouping.names, rows_by_code(grouping.codes, len(grouping.names)), strict=True)

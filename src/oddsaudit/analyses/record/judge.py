@@ -1,29 +1,28 @@
 """A betting record's figures, joined."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from oddsaudit.analyses.findings import LEVEL
-from oddsaudit.analyses.record.chance import NO_CHANCE, Chance, Rules, Run
-from oddsaudit.analyses.record.course import Course, Steps, course
-from oddsaudit.analyses.record.groups import Groups, groups
-from oddsaudit.analyses.record.stakes import Staking, chases_losses, staking
+from oddsaudit.analyses.record.chance import NO_CHANCE, Chance
+from oddsaudit.analyses.record.course import Course, course
+from oddsaudit.analyses.record.groups import Groups
+from oddsaudit.analyses.record.judged import ClosingPoints, Judged
+from oddsaudit.analyses.record.stakes import Staking, staking
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.profits import close
 from oddsaudit.inputs.betting.record import ReadBets
 from oddsaudit.markets import Provenance
 from oddsaudit.parallel import run_all
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
-from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.money.closing_value import ClosingLine, closing_value
+from oddsaudit.stats.money.closing_value import ClosingLine
 from oddsaudit.stats.money.ledger import Ledger
 from oddsaudit.stats.uncertainty.clusters import Clusters
-from oddsaudit.stats.uncertainty.intervals import mean_interval
 from oddsaudit.stats.uncertainty.power import POWER
 from oddsaudit.stats.uncertainty.tails import normal_quantile
 
@@ -59,16 +58,6 @@ class Settlement(Record):
     """The sums of the differences in each direction, both positive."""
 
 
-@dataclass(frozen=True)
-class ClosingPoints(Record):
-    """How spreads and totals moved by the close. Above 0 is in the bet's favour."""
-
-    n: int
-    mean: Estimate
-    better: int
-    worse: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class BettingRecord(Record):
     """`n`, `won` and `profit` count free bets. All that judges the bettor leaves them out, as they cannot lose."""
@@ -100,70 +89,6 @@ class BettingRecord(Record):
     input: Provenance
     by: tuple[str, ...] = internal()
     """The groups that the user asked for."""
-
-
-@dataclass(frozen=True, eq=False)
-class Judged:
-    """The tests of a bettor's own bets, each made when it is asked for."""
-
-    bets: Bets
-    monitor: bool = False
-    tried: int = 1
-
-    @cached_property
-    def run(self) -> Run:
-        return Run.of(self.bets)
-
-    @cached_property
-    def steps(self) -> Steps:
-        values = self._closing_values
-        return Steps.of(self.run.ledger, None if values is None else np.nan_to_num(values) * self.bets.stake)
-
-    @cached_property
-    def rules(self) -> Rules:
-        return Rules(self.monitor, self.tried, chases_losses(self.steps, in_order=self.bets.time is not None))
-
-    def chance(self, rng: np.random.Generator) -> Chance:
-        return self.run.chance(self.rules, rng)
-
-    def groups(self, asked: Sequence[str]) -> Groups:
-        return groups(self.bets, self.run, self._closing_values, self.rules, asked)
-
-    @cached_property
-    def closing_points(self) -> ClosingPoints | None:
-        if (points := self.bets.points) is None or not len(rows := np.flatnonzero(~np.isnan(points))):
-            return None
-        mean = mean_interval(points[rows], self.run.ledger.offers.clusters.take(rows)).estimate
-        return ClosingPoints(
-            len(rows), mean, int(np.count_nonzero(points > 0)), int(np.count_nonzero(points < 0))
-        )
-
-    @cached_property
-    def closing_line(self) -> ClosingLine | None:
-        if (close := self.bets.closing) is None:
-            return None
-        line = closing_value(
-            self._odds, self.bets.stake, close.chance, close.low, self.run.ledger.offers.clusters
-        )
-        if line is None or math.isnan(line.pvalue):
-            return line
-        if self.monitor:
-            least = np.nan_to_num(self._odds * np.minimum(close.low, close.chance) - 1)
-            line = line.with_pvalue(max(line.pvalue, min(1 / self.run.evidence(least).value, 1.0)))
-        if (
-            self.closing_points and self.closing_points.mean.value < 0
-        ):  # the lines that stayed are the better bets
-            line = line.with_pvalue(max(line.pvalue, 0.5))
-        return line.among(self.tried)
-
-    @cached_property
-    def _odds(self) -> Floats:
-        """After commission, but without boosts, which the next bets may not get."""
-        return np.minimum(self.bets.odds, self.bets.paying)
-
-    @cached_property
-    def _closing_values(self) -> Floats | None:
-        return None if self.bets.closing is None else self._odds * self.bets.closing.chance - 1
 
 
 def judge(

@@ -66,5 +66,5 @@ class Bets:
             self,
             **{name: part[rows] for name, part in parts.items() if isinstance(part, np.ndarray)},
             closing=self.closing and Closing(self.closing.chance[rows], self.closing.low[rows]),
-            groups={name: replace(group, codes=group.codes[rows]) for name, group in self.groups.items()},
+            groups={name: group.take(rows) for name, group in self.groups.items()},
         )

@@ -22,14 +22,20 @@ _LINE = r"(line|spread|handicap|total|points)"
 # Patterns for a whole name, in lower case and without separators or units, best first.
 _NAMED = {  # roles with an option of their name
     "odds": (
-        r"(decimal|fractional|american|us|bet|my)?odds(taken|decimal|american)?|takenodds|(avg\.?)?oddsmatched",
-        r"(avg\.?|average|entry|buy|fill|yes)?price(taken|paid|cents|incents)?|taken|moneyline",
+        r"(decimal|fractional|american|bet|my)?odds(taken)?|takenodds",
+        r"usodds|odds(decimal|american)|(avg\.?)?oddsmatched",
+        r"price(taken)?|taken|moneyline",
+        r"(avg\.?|average|entry|buy|fill|yes)?price(paid|cents|incents)?",
     ),
     "stake": (
-        r"(total|unit)?stakes?|staked|stakeamount",
-        r"wager(ed)?|(at)?risk(ed)?|bet(size|amount)|amount|cost",
-        r"units?|size|liability",
+        r"totalstake",
+        r"stakes?|staked|stakeamount",
+        r"wager(ed)?|(at)?risk(ed)?|bet(size|amount)|amount",
+        r"unitstake|cost",
+        r"units?|size",
+        r"liability",
     ),
+    "contracts": (r"contracts|shares|quantity|qty",),
     "result": (r"(bet)?result", r"outcome|won|win|w/l|winloss|win/loss", r"(bet)?status|settlement"),
     "profit": (
         r"net(profit(/?loss)?|p[n&/]?l)",
@@ -49,7 +55,6 @@ _NAMED = {  # roles with an option of their name
 }
 _UNNAMED = {  # roles that are found by their header alone
     "returns": (r"(total)?(returns?|returned|payout|paidout)",),
-    "contracts": (r"contracts|shares|quantity|qty",),
     "liability": (r"liability",),
     "commission": (r"comm(ission|\.)?(paid|rate)?|fees?",),
     "each_way": (r"(is)?(eachway|e/?w)",),
@@ -130,11 +135,11 @@ def choose(table: Table, options: Options, known: Mapping[str, list[str]]) -> He
     for role, group in named.items():
         for name in group:
             table.require(name, role)
-    chosen = {**known, **named}
+    chosen = {**known, **({"stake": []} if "contracts" in named else {}), **named}
     if "prob" in chosen:
         chosen["odds"] = chosen["prob"]
     guessed = _guessed(table, chosen)
-    if told := {role: group for role, group in guessed.items() if role not in _UNNAMED}:
+    if told := {role: group for role, group in guessed.items() if role not in (*_UNNAMED, "contracts")}:
         taken = " ".join(f"{flag(role)} {shlex.quote(','.join(group))}" for role, group in told.items())
         table.notes.append(f"Columns were taken as {taken}.")
     for role in guessed.keys() & {"odds", "stake", "result"}:

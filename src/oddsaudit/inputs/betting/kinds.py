@@ -21,12 +21,15 @@ LAY_NOTE = (
     "A lay counts as a bet against its pick, with the liability as its stake. Won means that the lay won."
 )
 _NO = ("no", "n", "false", "f", "cash", "win", "winonly")
+_LEG_ODDS = 2.1  # equal odds up to this are the legs' own, as with spreads at -110
 _PARLAY = r".*(parlay|acca|accumulator|multi(ple)?|double|treble|\dfold|sgp|betbuilder|combo).*"
 
 
 @dataclass(frozen=True, eq=False)
 class Kinds:
     lay: Bools
+    against: Bools
+    """The bet wins where what was priced does not: a lay, or No bought at the price of Yes."""
     free: Bools
     each_way: Bools
     parlay: Bools
@@ -40,8 +43,13 @@ def kinds(headers: Headers) -> Kinds:
             "is a sale, which closes a bet or opens the opposite one. Give one row for each position, with the "
             "price paid and its profit.",
         )
+    lay = headers.say(r"lay(bet|ed)?|laid", *worded)
+    if headers.say("[bl]?", "side").all():
+        lay |= headers.say("l", "side")
+    of_yes = plain_name(headers["odds"].name).startswith("yes")
     return Kinds(
-        lay=headers.say(r"lay(bet|ed)?|laid", *worded) | headers.say("l", "side"),
+        lay=lay,
+        against=lay ^ headers.say("no", "side", "pick") if of_yes else lay,
         free=headers.say(r".*((free|bonus)bet|snr).*|free|bonus", *worded) | _ticked(headers, "free"),
         each_way=headers.say(r".*(eachway|e/w).*|ew", *worded) | _ticked(headers, "each_way"),
         parlay=headers.say(_PARLAY, "kind"),
@@ -74,7 +82,8 @@ def each_way_stakes(headers: Headers, rows: Bools, stake: Floats, lost: Floats, 
     if not (rows := rows & table.kept).any():
         return stake
     name = plain_name(headers["stake"].name) if "stake" in headers else "total"
-    shares = (lost / stake)[rows & (lost > 0)]
+    shown = rows & (lost > 0) & (stake > 0)
+    shares = lost[shown] / stake[shown]
     if meaning is None and len(shares):
         meaning = "part" if np.median(shares) > 1.5 else "total"
     meaning = meaning or (
@@ -152,9 +161,9 @@ class Legs:
     def settled(self, odds: Floats, ended: Ints, has_profit: bool) -> tuple[Floats, Ints]:
         """Each slip's odds and ending. A void leg counts as odds of 1."""
         rows, void = self.rows, ended == Ended.VOID
-        if self._differ(odds)[rows].any() or (np.nanmax(odds[rows]) < 2.1):
+        if self._differ(odds)[rows].any() or not (odds[rows] > _LEG_ODDS).any():
             logs = np.bincount(self.leader, np.where(void, 0, np.log(odds)), len(odds))
-            odds = np.where(rows, np.exp(logs[self.leader]), odds)
+            odds = np.where(rows, np.where(logs > 0, np.exp(logs), np.nan)[self.leader], odds)
         elif not has_profit:
             self.column.refuse(
                 rows,

@@ -24,11 +24,17 @@ def settled_profits(headers: Headers, stake: Floats, odds: Floats, won: Bools, l
     column = headers.get("profit") or headers.get("returns")
     if column is None:
         return np.full(len(stake), np.nan)
-    table, amounts = headers.table, numbers(column)
+    table, amounts = headers.table, numbers(column) if "profit" in headers else read_numbers(column)
+    if np.isinf(amounts[table.kept]).any():  # a "return" in percent
+        return np.full(len(stake), np.nan)
     won, lost = (rows & table.kept & ~np.isnan(amounts) for rows in (won, lost))
     nothing_back = _most(amounts[lost] == 0)
     if "profit" not in headers:
-        if lost.any() and not nothing_back:  # what the bet would have paid
+        if lost.any() and _most(close(amounts, -stake)[lost]):
+            table.notes.append(f"Column {shown(column.name)} is the profit, as it has the losses in it.")
+            return amounts
+        if (lost.any() and not nothing_back) or _most(close(amounts, stake * (odds - 1))[won]):
+            # It is what the bet would have paid, or the winnings alone.
             return np.full(len(stake), np.nan)
         table.notes.append(f"Profit is {shown(column.name)} less the stake.")
         return amounts - stake
@@ -71,7 +77,7 @@ def implied_stakes(settled: Floats, odds: Floats, won: Bools, lost: Bools) -> Fl
 
 
 def require_one_unit(headers: Headers, settled: Floats, stake: Floats, lost: Bools) -> None:
-    rows = lost & headers.table.kept & (settled < 0)
+    rows = lost & headers.table.kept & (settled < 0) & (stake > 0)
     share = -settled[rows] / stake[rows]
     if len(share) >= 3 and _most((share < 0.5) | (share > 1.5)):
         raise InputError(
@@ -127,12 +133,10 @@ def _commission_paid(column: Column, bets: Bets) -> Floats:
     column.refuse(np.isinf(values), "is not an amount or a percentage.")
     in_percent = marked(column, "%") | ("%" in column.name)
     is_rate = in_percent | ("rate" in column.name.lower())
-    charged = column.table.kept & (values > 0) & ~is_rate
+    charged = column.table.kept & (values > 0)
     if "comm" in column.name.lower() and len(np.unique(values[charged])) <= 2:
-        column.refuse(
-            charged & ~bets.won,
-            "stands by a lost bet, so it may be a rate. Write a rate as a percentage: 2%.",
-        )
+        # An amount would go with the winnings, and be 0 without them.
+        is_rate |= bool((charged & ~bets.won).any() or len(np.unique(bets.profit[charged])) > 2)
     rates = np.where(is_rate, np.where(in_percent | (values >= 1), values / 100, values), 0)
     return np.where(is_rate, rates * _net_wins(bets, column.table.kept), values)
 

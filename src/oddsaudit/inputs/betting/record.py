@@ -7,12 +7,13 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.betting.bets import Bets
-from oddsaudit.inputs.betting.details import times_of
+from oddsaudit.inputs.betting.details import ODDS, asked_groups, times_of
 from oddsaudit.inputs.betting.exports import EXPORTS
 from oddsaudit.inputs.betting.exports.export import Export
 from oddsaudit.inputs.betting.plain import read_plain
 from oddsaudit.inputs.betting.profits import less_fee
 from oddsaudit.inputs.keywords import names
+from oddsaudit.inputs.names import name_key
 from oddsaudit.inputs.tables.open_table import as_paths, open_as_asked
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
@@ -52,8 +53,13 @@ def read_bets(data: Any, options: Options) -> ReadBets:
     if not table.kept.any():
         raise InputError(f"{table.name} has no bet that was won or lost.", option="result")
     bets, fee = _after_fee(bets, fee, export, table)
-    by = {name: codes.grouping(table.column(name, "by")) for name in names(options, "by", table.has)}
-    bets = replace(bets, groups=by | {name: group for name, group in bets.groups.items() if name not in by})
+    asked = [ODDS if name_key(name) == ODDS else name for name in names(options, "by", table.has)]
+    by = asked_groups(table, asked, bets.time)
+    bets = replace(
+        bets,
+        groups=by
+        | {name: group for name, group in bets.groups.items() if name_key(name) not in map(name_key, by)},
+    )
     if (rows := _in_order(bets, table)) is not None:
         bets = bets.take(rows)
     provenance = Provenance(
@@ -65,7 +71,7 @@ def read_bets(data: Any, options: Options) -> ReadBets:
         isinstance(data, SimulatedColumns),
     )
     cluster = None if bets.cluster is None else codes.dense(bets.cluster)
-    return ReadBets(replace(bets, cluster=cluster), fee, tuple(by), provenance)
+    return ReadBets(replace(bets, cluster=cluster), fee, tuple(asked), provenance)
 
 
 def _recognised(table: Table) -> Export | None:

@@ -11,10 +11,10 @@ from oddsaudit.records import Answer
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.command import repeat_record
-from oddsaudit.report.formats import COUNT, RETURN, clipped
+from oddsaudit.report.formats import RETURN, clipped
 from oddsaudit.report.outline import TONES, Opening, Page, Panel, Question, each
 from oddsaudit.report.record import tables
-from oddsaudit.report.table import Column, Table
+from oddsaudit.report.sections.provenance import reading_tables
 from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
 from oddsaudit.report.words import record as words
 from oddsaudit.report.words.numbers import counted, listed
@@ -34,7 +34,7 @@ def record_page(record: BettingRecord, summary: Sequence[Answer], rng: object) -
     )
     panels = {
         ("profit", "How did the profit come?"): course
-        and Panel([words.settlement(record)], [_profit(course.curve)]),
+        and Panel([words.path(course.curve), words.settlement(record)], [_profit(course.curve)]),
         ("luck", "How sure can I be?"): judged
         and Panel([words.evidence(record), words.scope(record)], tables=[tables.needed_table(record)]),
         ("closing", "Did I beat the closing line?"): words.closing(record)
@@ -148,19 +148,7 @@ def _span(groups: Mapping[str, Group]) -> list[float]:
 def _data(record: BettingRecord) -> Panel:
     origin = record.input
     read = f" from {counted(len(origin.files), 'file')}" * bool(origin.files)
-    dropped = Table(
-        name="left-out",
-        title="Left out",
-        columns=[Column("reason", "Reason"), Column("n", "Rows", COUNT)],
-        rows=[{"reason": reason, "n": count} for reason, count in origin.dropped.items()],
-    )
-    notes = Table(
-        name="notes",
-        title="How the record was read",
-        columns=[Column("note", "Note")],
-        rows=[{"note": note} for note in origin.notes],
-    )
     answer = f"The record has {counted(record.n, 'bet')}{read}." + " No row was left out." * (
         not origin.dropped
     )
-    return Panel([answer], tables=[dropped, notes])
+    return Panel([answer], tables=reading_tables(origin))

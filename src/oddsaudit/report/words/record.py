@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from oddsaudit.analyses.record.course import Course
+from oddsaudit.analyses.record.course import Course, Curve
 from oddsaudit.analyses.record.groups import Group
-from oddsaudit.analyses.record.judge import BettingRecord, ClosingPoints
+from oddsaudit.analyses.record.judge import BettingRecord
+from oddsaudit.analyses.record.judged import ClosingPoints
 from oddsaudit.records import Answer
 from oddsaudit.report.formats import clipped
 from oddsaudit.report.words.numbers import counted, listed, percent
@@ -162,6 +163,15 @@ def _points(points: ClosingPoints) -> str:
         f"The line moved your way on {points.better:,} of {counted(points.n, 'bet')} and against you on "
         f"{points.worse:,}: on average you took {mean:.2f} points {way} than the close."
     )
+
+
+def path(curve: Curve) -> str:
+    end, low, high = curve.profit[-1], curve.low[-1], curve.high[-1]
+    place = "above" if end > high else "below" if end < low else "within"
+    text = f"You ended {place} the band that luck gives, which reaches from {low:+,.0f} to {high:+,.0f}."
+    if curve.closing is None:
+        return text
+    return f"{text} The closing odds expected {curve.closing[-1]:+,.0f} of the bets that have them."
 
 
 def bad_spells(course: Course) -> str:

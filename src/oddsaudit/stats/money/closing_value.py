@@ -70,7 +70,8 @@ def pick_chances(books: Floats, method: str) -> Floats:
     books = books[one_of_each]
     fields, quoted = Fields(np.count_nonzero(~np.isnan(books), axis=1)), books[~np.isnan(books)]
     found = np.array([fair_probabilities(quoted, fields, method), *chance_range(quoted, fields)])
-    return found[:, fields.starts].take(which, axis=1)
+    picks: Floats = found[:, fields.starts].take(which, axis=1)
+    return picks
 
 
 def closing_value(

@@ -93,11 +93,9 @@ def _event_and_market(description: Column, settled: Column) -> tuple[Ints, Ints]
     def code(text: str) -> int:
         return seen.setdefault(text, len(seen))
 
-    match = description.each(
-        lambda cell: code(found[0]) if (found := _MATCH.match(cell.partition("|")[0])) else -1
-    )
-    first = description.each(lambda cell: code(cell.strip().partition(" ")[0]))
-    name = description.each(lambda cell: code(cell.partition("|")[0].rpartition("-")[2].strip()))
+    match = description.each(lambda cell: code(found[0]) if (found := _MATCH.match(_title(cell))) else -1)
+    first = description.each(lambda cell: code(_title(cell).partition(" ")[0]))
+    name = description.each(lambda cell: code(_title(cell).rpartition("-")[2].strip()))
     when = settled.categories()[0] + 1
     day = np.unique(_seconds(settled) // (7 * 86_400), return_inverse=True)[
         1
@@ -106,6 +104,10 @@ def _event_and_market(description: Column, settled: Column) -> tuple[Ints, Ints]
         [np.where(match < 0, first, match).astype(np.intp), np.where(match < 0, when, day)]
     )
     return event, codes.dense(codes.combined([event, name.astype(np.intp), when]))
+
+
+def _title(description: str) -> str:
+    return value_key(description.partition("|")[0])
 
 
 def _seconds(column: Column) -> Floats:
