@@ -127,7 +127,7 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
     evidence = Evidence(markets, settings)
     seeds = rng.integers(2**62, size=len(evidence.views), dtype=np.int64)  # so that their order cannot matter
     jobs = [
-        partial(describe, view, tails, evidence.findings, settings, np.random.default_rng(seed))
+        partial(describe, view, tails, markets, evidence.findings, settings, np.random.default_rng(seed))
         for view, tails, seed in zip(evidence.condensed, evidence.tails, seeds, strict=True)
     ]
     sources = {each.name: each for each in run_all("Scoring and replaying", jobs, size=_size(markets))}

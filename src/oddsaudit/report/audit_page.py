@@ -23,6 +23,7 @@ from oddsaudit.report.sections import (
     provenance,
     recalibration,
     revisions,
+    sides,
     trades,
     trends,
 )
@@ -30,7 +31,7 @@ from oddsaudit.report.sections.headline import opening
 
 _ORDER = (
     trades,
-    *(calibration, recalibration, longshots, margins, accuracy, luck),
+    *(calibration, recalibration, longshots, sides, margins, accuracy, luck),
     *(horizons, revisions, comparisons, information, backtests, groups, learning, trends),
     *(power, findings, provenance),
 )

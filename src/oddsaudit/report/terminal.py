@@ -13,11 +13,13 @@ from oddsaudit.records import Answer, Estimate
 from oddsaudit.report.highlights import highlights
 from oddsaudit.report.words.history import shared_scores
 from oddsaudit.report.words.numbers import SCORE_NAMES, counted, percent, price_range
+from oddsaudit.report.words.sides import AT, every_time
 from oddsaudit.report.words.trades import BUYERS, trades_left_out
 
 _WIDTH = 100
 _SOURCES = 8
 _GROUPS = 20
+_LINES = 8
 _QUESTIONS = {
     "comparison": "differences in accuracy",
     "calibration_gap": "gaps in calibration between groups",
@@ -35,6 +37,7 @@ def summary(study: Study) -> str:
         _scores(study),
         _groups(study, source),
         _bands(source),
+        _sides(source),
         _input(study),
     ]
     return "\n\n".join(filter(None, ("\n".join(block) for block in blocks)))
@@ -207,14 +210,29 @@ def _bands(source: SourceResult) -> list[str]:
     return columns(rows)
 
 
+def _sides(source: SourceResult) -> Iterator[str]:
+    yield from paragraph(f"{AT[source.offered_at]} {every_time(source)}".strip())
+    if source.settlement is None:
+        return
+    rows = [["Line", "Events", "Pushed", *(f"Return on {label}" for label in source.sides)]]
+    for line in sorted(
+        sorted(source.lines, key=lambda line: -line.n)[:_LINES], key=lambda line: line.line or 0
+    ):
+        returns = (_interval(tally.return_, "+.1%") for tally in line.sides.values())
+        rows.append([f"{line.line:g}", f"{line.n:,}", f"{line.pushed:,}", *returns])
+    yield from columns(rows)
+    if len(source.lines) > _LINES:
+        yield f"{counted(len(source.lines) - _LINES, 'more line')} in the report (--html FILE)."
+
+
 def _input(study: Study) -> Iterator[str]:
     yield from paragraph(f"{counted(study.events, 'event')}. {left_out(study.input.dropped)}")
     for note in study.input.notes:
         yield from paragraph(note)
 
 
-def _interval(estimate: Estimate, form: str) -> str:
-    if math.isnan(estimate.value):
+def _interval(estimate: Estimate | None, form: str) -> str:
+    if estimate is None or math.isnan(estimate.value):
         return "n/a"
     if math.isnan(estimate.low + estimate.high):
         return f"{estimate.value:{form}}"

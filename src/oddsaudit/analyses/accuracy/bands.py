@@ -1,19 +1,21 @@
 """Price band by price band: how often did outcomes win, and what did buying them return?"""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from oddsaudit.analyses.findings import LEVEL
+from oddsaudit.analyses.samples.offered import Offered
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
-from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.calibration.band_counts import BandedClaims
+from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.money.ledger import Ledger, rows_by_code
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
-_NEAR_ZERO = 1e-9  # a cost that is 0 but for rounding cannot be bought
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,9 @@ class Band(Record):
     """Frequency less mean price."""
     reliability: float
     """The band's share of claims times its squared gap."""
-    return_: Estimate
-    """The profit on equal stakes at the quoted prices."""
-    return_no: Estimate
+    return_: Estimate | None
+    """The profit on equal stakes at the prices on offer. None where nobody offered the bet."""
+    return_no: Estimate | None
     """The same for betting against each outcome."""
     return_without_largest_win: float
     return_after_fees: Estimate | None
@@ -41,48 +43,31 @@ class Band(Record):
 
 
 class Returns:
-    """Equal stakes on the claims of each band, or against them, at the given costs."""
+    """Equal stakes on the claims of each band, or against them, wherever that bet was on offer.
 
-    def __init__(self, claims: BandedClaims, costs: Floats, *, against: bool) -> None:
-        buyable = costs >= _NEAR_ZERO
-        self.claims, self.against = claims.where(buyable), against
-        self.payouts = 1 / costs[buyable]
-        self.mean_payout = self.claims.mean(self.payouts)
-        self.wins = self.claims.wins(self.payouts, against=against)
+    `bands` are flat positions. The `floor` is on `quotes`, so that the same bets count before and after fees.
+    """
 
-    def estimate(self, band: int) -> Estimate:
-        if not self.claims.count[band]:
-            return UNDEFINED
-        rate, payout = self.wins.rate(band), float(self.mean_payout[band])
-        return (rate.scaled(-1, 1) if self.against else rate).scaled(payout, -1)
+    def __init__(
+        self, bands: Sequence[Ints], offered: Offered, quotes: Offered, floor: float, *, against: bool
+    ) -> None:
+        costs = [quotes.cost(against=against)[band] for band in bands]
+        self.outcomes = [band[cost >= floor - _ROUNDING] for band, cost in zip(bands, costs, strict=True)]
+        self.ledgers = [Ledger(offered.offers(each, against=against)) for each in self.outcomes]
+        self.against = against
+        on_offer = [not np.isnan(cost).all() for cost in costs]
+        self._shown = [on_offer[at] if len(band) else any(on_offer) for at, band in enumerate(bands)]
 
-    def profit_pvalue(self, band: int) -> float:
-        """One-sided, against breaking even."""
-        if not self.estimate(band).value > 0:
-            return 1.0
-        even = 1 / self.mean_payout[band]
-        return self.wins.pvalue(band, 1 - even if self.against else even) / 2
-
-    def without_largest_win(self) -> Floats:
-        claims = self.claims
-        payouts, stake = (
-            self.payouts * (claims.won != self.against),
-            claims.rows.weigh(np.ones(len(claims.p))),
-        )
-        largest, its_stake = np.zeros((2, claims.bands))
-        np.maximum.at(largest, claims.band, payouts * stake)
-        at = np.flatnonzero((payouts > 0) & (payouts * stake == largest[claims.band]))
-        its_stake[claims.band[at]] = stake[at]
-        rest, stakes = claims.total(payouts) - largest, claims.mass - its_stake
-        returns: Floats = rest / np.where(stakes > 0, stakes, np.nan) - 1
-        return returns
+    def estimate(self, band: int) -> Estimate | None:
+        """None where nobody offered the bet."""
+        return self.ledgers[band].yield_ if self._shown[band] else None
 
 
 class BandTable:
-    """`with_fees` is the flat cost of each outcome once fees are added, if there are any."""
+    """`fee` is the option's text. Without it, the venue's own fees apply, if they are known."""
 
     def __init__(
-        self, offers: ShownOutcomes, edges: Floats, *, floor: float = 0.0, with_fees: Floats | None = None
+        self, offers: ShownOutcomes, edges: Floats, *, floor: float = 0.0, fee: str | None = None
     ) -> None:
         self.offers, self.edges, self.claims = offers, edges, offers.banded(edges)
         self._wins = self.claims.wins()
@@ -95,18 +80,16 @@ class BandTable:
         means = [self.claims.mean(side[offers.shown]) for side in slack]
         self._down, self._up = means or [np.zeros(len(edges))] * 2
         self._frequencies = self.claims.mean(offers.won)
-        quotes = offers.costs(offers.view.source.quoted)
+        markets, source = offers.view.markets, offers.view.source
+        flat = np.arange(len(source.p))[offers.shown]
+        bands = [flat[rows] for rows in rows_by_code(self.claims.band, self.claims.bands)]
+        quotes, with_fees = Offered.of(markets, source), Offered.after_fees(markets, source, fee)
 
-        def sides(costs: tuple[Floats, Floats]) -> list[Returns]:
-            # The floor is on the quote, so that the same bets are counted before and after fees.
-            floored = (
-                np.where(quote >= floor - _NEAR_ZERO, cost, 0.0)
-                for quote, cost in zip(quotes, costs, strict=True)
-            )
-            return [Returns(self.claims, cost, against=bool(side)) for side, cost in enumerate(floored)]
+        def sides(offered: Offered) -> list[Returns]:
+            return [Returns(bands, offered, quotes, floor, against=against) for against in (False, True)]
 
         self.gross = sides(quotes)
-        self.net = None if with_fees is None else sides(offers.costs(with_fees))
+        self.net = None if with_fees is None or source.offered_at is None else sides(with_fees)
 
     def pvalues(self, band: int) -> tuple[float, float]:
         """For the gap: under the chosen margin method, and under the one that best explains it."""
@@ -116,8 +99,8 @@ class BandTable:
 
     def profit_pvalue(self, side: Returns, band: int) -> float:
         """Selling at the lowest tick seems to pay, but finds no buyer: there the gap must stand as well."""
-        at_limit = self._down[band] or self._up[band]
-        return max(side.profit_pvalue(band), self.pvalues(band)[0] if at_limit else 0.0)
+        ledger, at_limit = side.ledgers[band], self._down[band] or self._up[band]
+        return max(ledger.pvalue if ledger.profit > 0 else 1.0, self.pvalues(band)[0] if at_limit else 0.0)
 
     def _pvalue(self, band: int, prices: Floats) -> float:
         """Against the nearest chance that these mean prices can stand for."""
@@ -125,10 +108,9 @@ class BandTable:
         return self._wins.pvalue(band, min(max(self._frequencies[band], low), high))
 
     def rows(self) -> Rows[Band]:
-        trimmed = self.gross[0].without_largest_win()
-        return Rows(self._row(band, float(trimmed[band])) for band in range(self.claims.bands))
+        return Rows(self._row(band) for band in range(self.claims.bands))
 
-    def _row(self, band: int, trimmed: float) -> Band:
+    def _row(self, band: int) -> Band:
         n, price = int(self.claims.count[band]), float(self._prices[band])
         frequency = float(self._frequencies[band])
         return Band(
@@ -143,7 +125,7 @@ class BandTable:
             else 0.0,
             return_=self.gross[0].estimate(band),
             return_no=self.gross[1].estimate(band),
-            return_without_largest_win=trimmed,
+            return_without_largest_win=self.gross[0].ledgers[band].without_largest_win,
             return_after_fees=self.net[0].estimate(band) if self.net else None,
             return_no_after_fees=self.net[1].estimate(band) if self.net else None,
             pvalue=self.pvalues(band)[1],

@@ -8,9 +8,11 @@ import numpy as np
 from oddsaudit.analyses.accuracy.miscalibration import MarginSpread, Miscalibration, OutcomeGap, Tilt
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, InGroup, Tested, VerdictTest
 from oddsaudit.analyses.samples.doubts import Question, bounce_of, bounces, tested
+from oddsaudit.analyses.samples.offered import Offered
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import YES_NO
-from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.arrays import Bools, Floats
+from oddsaudit.stats.money.ledger import Ledger
 
 _BOUNDED = (
     1.0  # the most that one upset counts for, in log odds, where some rows must be taken at their worst
@@ -112,12 +114,11 @@ def indicator(view: View, label: str) -> Floats:
 def _tilt(view: View) -> Tilt:
     sample = view.sample
     chances, tilt = sample.fitted(sample.log_p)
-    chosen = sample.counted((sample.centred(sample.log_p) < 0) & (sample.possible > 0))
-    count, priced, cost = float(chosen.sum()), float(sample.p @ chosen), float(view.source.quoted @ chosen)
+    outsiders = (sample.centred(sample.log_p) < 0) & (sample.possible > 0)
+    chosen = sample.counted(outsiders)
+    count, priced = float(chosen.sum()), float(sample.p @ chosen)
     fitted = float(chances @ chosen)
-    return Tilt(
-        sample.clusters.size, 1 + tilt, priced / count, fitted / count, fitted / cost - 1 if cost else None
-    )
+    return Tilt(sample.clusters.size, 1 + tilt, priced / count, fitted / count, _earned(view, outsiders))
 
 
 def _outcome_gap(view: View, label: str) -> OutcomeGap:
@@ -127,8 +128,18 @@ def _outcome_gap(view: View, label: str) -> OutcomeGap:
         round(view.sample.clusters.sum(view.markets.fields.sum(marks))),
     )
     n, wins = float(values.sum()), float(values[view.sample.winners].sum())
-    priced, cost = float(view.source.p @ values), float(view.source.quoted @ values)
-    return OutcomeGap(label, events, priced / n, wins / n, wins / cost - 1 if cost else None)
+    return OutcomeGap(label, events, float(view.source.p @ values) / n, wins / n, _earned(view, marks > 0))
+
+
+def _earned(view: View, marks: Bools) -> float | None:
+    """The return of backing these outcomes to win equal sums. None unless all had a price on offer."""
+    offered, outcomes = Offered.of(view.markets, view.source), np.flatnonzero(marks)
+    cost = offered.back[outcomes]
+    if np.isnan(cost[view.source.quoted[outcomes] > 0]).any() or np.isnan(cost).all():
+        return None
+    outcomes = offered.on_offer(outcomes)
+    ledger = Ledger(offered.offers(outcomes, stake=offered.back[outcomes]))
+    return ledger.profit / ledger.staked
 
 
 def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Finding]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddsaudit.analyses.accuracy.bands import Band, BandTable
+from oddsaudit.analyses.accuracy.bands import Band, BandTable, Returns
 from oddsaudit.analyses.accuracy.ranges import ChosenBand, Ends, chosen_bands, ends
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
+from oddsaudit.markets import OfferedAt
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
 from oddsaudit.stats.calibration.prelec import fit_prelec
 from oddsaudit.stats.money.fees import Fee
@@ -56,13 +57,13 @@ class BandProfit:
     bets: int
     earned: float
     without_largest_win: float
-    after_margin: bool
+    offered_at: OfferedAt | None
     after_fees: bool
 
 
 def tail_table(view: View, settings: Settings) -> BandTable:
     offers = ShownOutcomes.of(view, both_sides=True)
-    return BandTable(offers, TAIL_EDGES, floor=settings.price_floor, with_fees=view.costs(settings.fee))
+    return BandTable(offers, TAIL_EDGES, floor=settings.price_floor, fee=settings.fee)
 
 
 def longshots(view: View, table: BandTable, settings: Settings) -> Longshots:
@@ -111,26 +112,37 @@ def _kinds(view: View) -> Iterator[tuple[str, View]]:
             yield name, view.take(np.flatnonzero(chosen))
 
 
+def _earned(side: Returns, band: int) -> float:
+    return side.ledgers[band].profit / side.ledgers[band].staked
+
+
 def profit_findings(view: View, table: BandTable) -> list[Finding]:
     """The band most likely to have paid."""
     if not view.testable or view.source.role != "market":
         return []
-    sides = (table.net or table.gross)[: 1 + table.offers.one_sided]
+    # Elsewhere a bet against an outcome is only bets on the others.
+    opposable = table.offers.one_sided or view.source.book is not None
+    sides = (table.net or table.gross)[: 1 + opposable]
     bets = [
-        (side, band) for side in sides for band in np.flatnonzero(side.claims.count >= _MIN_BETS).tolist()
+        (side, band) for side in sides for band, ledger in enumerate(side.ledgers) if ledger.bets >= _MIN_BETS
     ]
     if not bets:
         return []
-    side, band = min(bets, key=lambda bet: (table.profit_pvalue(*bet), -bet[0].estimate(bet[1]).value))
+    side, band = min(bets, key=lambda bet: (table.profit_pvalue(*bet), -_earned(*bet)))
     profit = BandProfit(
         from_=float(table.edges[band]),
         to=float(table.edges[band + 1]),
         against=side.against,
-        bets=int(side.claims.count[band]),
-        earned=side.estimate(band).value,
-        without_largest_win=float(side.without_largest_win()[band]),
-        after_margin=bool(view.source.margin),
+        bets=side.ledgers[band].bets,
+        earned=_earned(side, band),
+        without_largest_win=side.ledgers[band].without_largest_win,
+        offered_at=view.source.offered_at,
         after_fees=bool(table.net),
     )
     pvalue = table.profit_pvalue(side, band)
+    if pvalue < 1:
+        markets, offers = view.markets, side.ledgers[band].offers
+        event = markets.fields.event[side.outcomes[band]]
+        gain, worst = (np.bincount(event, each, len(markets)) for each in (offers.profits, offers.at_risk))
+        pvalue = max(pvalue, markets.shared_luck.pvalue(gain, worst))
     return [view.finding("profit", effect=profit, raw_pvalue=pvalue, among=len(bets), money=profit.earned)]

@@ -40,7 +40,8 @@ def margins(offers: ShownOutcomes) -> Margins | None:
     if view.source.margin is None:
         return None
     sample, fields = view.sample, view.markets.fields
-    books = fields.sum(view.source.quoted)
+    of_field = view.source.place_margin
+    books = fields.sum(view.source.quoted) if of_field is None else of_field.book_sum
     chances = {method: p[sample.winners] for method, p in view.methods.items()}
     solved = {method: int(np.count_nonzero(~np.isnan(p))) for method, p in chances.items()}
     ranked = [method for method in chances if solved[method] >= _APPLIES * len(fields)]

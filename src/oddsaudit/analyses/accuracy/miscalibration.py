@@ -1,6 +1,7 @@
 """The ways in which one source can be miscalibrated: the effects of its findings.
 
-Each has a `size`, which is how often outcomes won less their price, and its worth in `money` at the quotes.
+Each has a `size`, which is how often outcomes won less their price, and in `money` what backing them returned
+at the prices on offer.
 """
 
 import math
@@ -53,7 +54,8 @@ class BandGap:
 
     @property
     def money(self) -> float | None:
-        return None if math.isnan(self.band.return_.value) else self.band.return_.value
+        earned = self.band.return_
+        return None if earned is None or math.isnan(earned.value) else earned.value
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,10 @@ def ends(offers: ShownOutcomes, settings: Settings) -> Ends | None:
     cheap = next((cut for cut in _LONGSHOTS if rows.sum(p * (p < cut)) >= MIN_CLUSTERS), _LONGSHOTS[-1])
     dear = _FAVOURITE if rows.sum(p >= _FAVOURITE) >= MIN_CLUSTERS else cheap
     longshots, *_, favourites = _bands(offers, [cheap, dear], settings)
-    if any(band.n < MIN_CLUSTERS or np.isnan(band.return_.value) for band in (longshots, favourites)):
+    if any(
+        band.n < MIN_CLUSTERS or band.return_ is None or np.isnan(band.return_.value)
+        for band in (longshots, favourites)
+    ):
         return None
     return Ends(longshots, favourites)
 
@@ -53,4 +56,4 @@ def chosen_bands(kinds: Sequence[tuple[str, View]], settings: Settings) -> Itera
 
 def _bands(offers: ShownOutcomes, cuts: Sequence[float], settings: Settings) -> Sequence[Band]:
     """With no floor on the price, like the band table."""
-    return BandTable(offers, np.unique([0.0, *cuts, 1.0]), with_fees=offers.view.costs(settings.fee)).rows()
+    return BandTable(offers, np.unique([0.0, *cuts, 1.0]), fee=settings.fee).rows()

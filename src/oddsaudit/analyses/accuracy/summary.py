@@ -13,12 +13,15 @@ from oddsaudit.analyses.accuracy.power import Power, power
 from oddsaudit.analyses.accuracy.recalibration import recalibration
 from oddsaudit.analyses.accuracy.scores import Benchmark, Luck, Score, benchmarks, luck
 from oddsaudit.analyses.findings import MISCALIBRATIONS, SHARES, Finding, levels
+from oddsaudit.analyses.money.sides import Line, Sides
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
+from oddsaudit.markets import Markets, OfferedAt
 from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.calibration.bins import band_edges, band_index
 from oddsaudit.stats.calibration.recalibration import Recalibration
+from oddsaudit.stats.money.ledger import Tally
 from oddsaudit.stats.uncertainty.intervals import share_interval
 
 _EXTREMES = np.array([0, 0.1, 0.9, 1])
@@ -42,6 +45,13 @@ class SourceResult(Record):
     benchmarks: Rows[Benchmark]
     luck: dict[str, Luck]
     bands: Rows[Band]
+    offered_at: OfferedAt | None
+    """The prices behind every return. None for a model, which has no returns."""
+    sides: dict[str, Tally]
+    """By label: one unit on that side of every event, where it was on offer."""
+    settlement: Line | None
+    lines: Rows[Line]
+    """For handicaps and totals: how the bets were settled in all, and on each line."""
     calibration: Calibration
     longshots: Longshots
     margins: Margins | None
@@ -55,9 +65,15 @@ class SourceResult(Record):
 
 
 def describe(
-    view: View, tails: BandTable, findings: Sequence[Finding], settings: Settings, rng: np.random.Generator
+    view: View,
+    tails: BandTable,
+    markets: Markets,
+    findings: Sequence[Finding],
+    settings: Settings,
+    rng: np.random.Generator,
 ) -> SourceResult:
     """`findings` are the whole audit's, adjusted."""
+    sides = Sides.of(markets, view)
     source, offers, clusters = view.source, ShownOutcomes.of(view), view.sample.clusters
     edges = band_edges(settings.bins, view.whole.source.p[offers.shown])
     scores = {name: Score.of(view, name) for name in view.score_names}
@@ -74,7 +90,11 @@ def describe(
         extreme_share=share_interval(band_index(offers.p, _EXTREMES) != 1, offers.rows),
         benchmarks=benchmarks(view, scores),
         luck=luck(view, scores, n_resamples=settings.n_resamples, rng=rng),
-        bands=BandTable(offers, edges, with_fees=view.costs(settings.fee)).rows(),
+        bands=BandTable(offers, edges, fee=settings.fee).rows(),
+        offered_at=source.offered_at,
+        sides=sides.tallies(),
+        settlement=sides.settlement(),
+        lines=sides.lines(),
         calibration=calibration(offers, edges, n_resamples=settings.n_resamples, rng=rng),
         longshots=longshots(view, tails, settings),
         margins=margins(offers),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oddsaudit.analyses.samples.offered import Offered
+from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Markets, Source
 from oddsaudit.records import Record, Rows
 from oddsaudit.stats.arrays import Ints
@@ -31,6 +32,13 @@ class Sides:
     def __init__(self, markets: Markets, source: Source) -> None:
         self.markets, self.offered = markets, Offered.of(replace(markets, importance=None), source)
         self.events = np.flatnonzero(markets.priced(source))
+
+    @classmethod
+    def of(cls, markets: Markets, view: View) -> Sides:
+        """A view has no pushes, so bets on a line are taken from the whole `markets`."""
+        if markets.line is None:
+            return cls(view.markets, view.source)
+        return cls(markets, markets.source(view.source.name))
 
     def tallies(self, events: Ints | None = None) -> dict[str, Tally]:
         """By label, without the sides that nobody offered."""

@@ -39,11 +39,6 @@ class ShownOutcomes:
         """Whether betting against an outcome is a bet that is not itself among the offers."""
         return len(self.p) < len(self.view.source.p)
 
-    def costs(self, quoted: Floats) -> tuple[Floats, Floats]:
-        """What it costs to back each offer, and to oppose it by backing all the other outcomes."""
-        backing = quoted[self.shown]
-        return backing, self.view.markets.fields.sum(quoted)[self.event] - backing
-
     def about_mean(self, p: Floats) -> Floats:
         """Each offer's price less the mean for its outcome, so that a home or draw bias is no slope."""
         labels, mass = self.view.markets.labels, self.view.sample.clusters.mass

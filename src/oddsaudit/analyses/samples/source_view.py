@@ -10,7 +10,6 @@ from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, Kind, VerdictTest
 from oddsaudit.markets import Markets, Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.inference import Moments, Sample, Test
-from oddsaudit.stats.money.fees import Fee
 from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
 from oddsaudit.stats.prices.price_limits import Extremes, bounces_off, extremes, price_floor
 from oddsaudit.stats.scoring.scores import SCORES, possible_scores
@@ -132,18 +131,6 @@ class View:
         if score not in self._moments:
             self._moments[score] = self.sample.moments(self.possible_scores(score))
         return self._moments[score]
-
-    def costs(self, fee: str | None) -> Floats | None:
-        """The flat quotes with `fee` added, or else the venue's own fees. None if there are none."""
-        markets = self.markets
-        if fee is not None:
-            return Fee.parse(fee).cost(self.source.quoted)
-        if markets.fee_rate is None or markets.fee_exponent is None or not markets.fee_rate.any():
-            return None
-        spread = markets.fields.spread
-        return Fee("polymarket", spread(markets.fee_rate), spread(markets.fee_exponent)).cost(
-            self.source.quoted
-        )
 
     @cached_property
     def readings(self) -> list[Floats]:

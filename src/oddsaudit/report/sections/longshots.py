@@ -19,6 +19,7 @@ from oddsaudit.report.sections.common import (
 )
 from oddsaudit.report.summary.prices import on_longshots
 from oddsaudit.report.table import Column, Table
+from oddsaudit.report.words.sides import AT
 from oddsaudit.report.words.terms import FORECASTS, PRICES, terms_of
 
 _AXIS = "Return on equal stakes"
@@ -92,18 +93,17 @@ def _of_prices(study: Study, source: SourceResult) -> Panel:
         statement(f, no) for kind, no in denials.items() for f in found(study, kind, source=source.name)
     ]
     both_facts = "" if source.no_verdict else f"Do longshots lose more? {on_longshots(study, source)}"
-    margin = "The returns are at the quoted odds, so they include the cost of the margin."
     return Panel(
         [
             both_facts,
             *answer,
             "These prices could not be tested." * (not answer),
-            margin * bool(source.margins),
+            AT[source.offered_at],
         ],
         charts=[chart],
         tables=[_chosen(source), backing],
         folded={
-            "Betting against": [against],
+            "Betting against": [against] * any(band.return_no is not None for band in tails.bands),
             "The linear slope and Prelec's weighting curve": [_curve(tails)],
             "Contracts that stand alone, and those that do not": _kinds(tails),
         },

@@ -59,7 +59,7 @@ def _gap(gap: Miscalibration, terms: Terms) -> Said:
 
 
 def _tilt(tilt: Tilt, earned: str, terms: Terms) -> Said:
-    worth = earned and f", which would return {earned} at the quoted prices"
+    worth = earned and f"; backing them to win equal sums returned {earned}"
     return Said(
         f"Longshots are {'over' if tilt.overpriced else 'under'}priced"
         if terms.market

@@ -14,9 +14,12 @@ from oddsaudit.report.words.said import Said
 
 def band_profit(finding: Finding) -> Said:
     band: BandProfit = finding.effect
-    costs = " and ".join(["the margin"] * band.after_margin + ["fees"] * band.after_fees)
+    cost = {"book": ["the spread"], "one_price": []}.get(band.offered_at or "", ["the margin"])
+    costs = " and ".join(cost + ["fees"] * band.after_fees)
+    before = " and ".join(["any spread"] * (not cost) + ["fees"] * (not costs))
+    when = ", ".join(f"{word} {what}" for word, what in (("after", costs), ("before", before)) if what)
     return Said(
-        f"A band paid {f'after {costs}' if costs else 'before fees'}",
+        f"A band paid {when}",
         f"the best case of {counted(finding.among, 'band')}, {'betting against' if band.against else 'backing'} "
         f"outcomes priced at {price_range(band.from_, band.to)}, returned {percent(band.earned, signed=True)} on "
         f"{counted(band.bets, 'bet')} ({percent(band.without_largest_win, signed=True)} without the largest win).",

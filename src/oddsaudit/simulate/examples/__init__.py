@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from oddsaudit.simulate.examples import bets, football, forecasters, markets
+from oddsaudit.simulate.examples import bets, football, forecasters, markets, quoted
 from oddsaudit.simulate.examples.example import Example
 
 KINDS: dict[str, Callable[[], Example]] = {
@@ -12,4 +12,6 @@ KINDS: dict[str, Callable[[], Example]] = {
     "trades": markets.trades,
     "forecasters": forecasters.forecasters,
     "bets": bets.bets,
+    "places": quoted.places,
+    "books": quoted.books,
 }

@@ -1,6 +1,6 @@
 """Outcomes as separate yes/no claims, counted in price bands with their dependence kept."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -40,11 +40,6 @@ class BandedClaims:
     bands: int
     clusters: Clusters
 
-    def where(self, kept: Bools) -> BandedClaims:
-        if kept.all():
-            return self
-        return replace(self, p=self.p[kept], won=self.won[kept], event=self.event[kept], band=self.band[kept])
-
     @cached_property
     def rows(self) -> Clusters:
         """Each claim's weight and repeats."""
@@ -70,19 +65,13 @@ class BandedClaims:
     def mean(self, values: Floats | Bools) -> Floats:
         return ratio(self.total(values), self.mass)
 
-    def wins(self, payouts: Floats | None = None, *, against: bool = False) -> Wins:
-        """Wins, weighted by the payouts of bets on them or against them. A band with no winner keeps its trials."""
+    def wins(self) -> Wins:
+        """A band with no winner keeps its trials."""
         weight = self.rows.weight
         unit = np.ones(self.bands) if weight is None else self.mean(weight)  # of one effective claim
-        if payouts is None:
-            wins, effect = self.total(self.won), self.design_effects(self.won - self.p)
-            if weight is not None:
-                effect *= np.maximum(*(self._lumpiness(side * 1.0, unit) for side in (self.won, ~self.won)))
-        else:
-            usual = self.mean(payouts)
-            wins = ratio(self.total(self.won * payouts), usual, 0.0)
-            lumpiness = self._lumpiness(payouts * (self.won != against), usual * unit)
-            effect = self.design_effects((self.won - self.p) * payouts) * lumpiness
+        wins, effect = self.total(self.won), self.design_effects(self.won - self.p)
+        if weight is not None:
+            effect *= np.maximum(*(self._lumpiness(side * 1.0, unit) for side in (self.won, ~self.won)))
         wins = ratio(wins, unit, 0.0)
         trials = np.maximum(self.trials, wins)
         return Wins(wins / effect, trials / effect, ratio(trials * unit, self.mass))
