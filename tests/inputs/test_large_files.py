@@ -61,3 +61,13 @@ def test_duckdb_is_used_and_errors_still_name_the_row(lines, saved, refusal):
     path = saved("\n".join([*lines[:7000], ",", "-0.25,1", *lines[7000:]]))
     assert Table([TextFile("t.csv", path.read_text(), path=path)]).column("price").values.dtype == float
     assert "row 7002" in str(refusal(path))
+
+
+@pytest.mark.parametrize("late", ["8000", "90071992547409931", "1.234", "x1"])
+def test_ids_keep_their_text(monkeypatch, saved, late):
+    monkeypatch.setattr(decimals, "LARGE", 0)
+    ids = [*map(str, range(8000)), late]
+    path = saved("id,result\n" + "".join(f"{each},Yes\n" for each in ids))
+    column = Table([TextFile("t.csv", path.read_text(), path=path)]).column("id")
+    assert column.categories()[1] == ids
+    assert not column.may_repeat()

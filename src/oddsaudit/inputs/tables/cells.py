@@ -62,8 +62,11 @@ class Cells:
 
     def may_repeat(self) -> bool:
         """False if every row has a value of its own. Far lighter than `categories` on millions of ids."""
-        if len(self.values) < len(self.codes) or not self.is_text:
+        if len(self.values) < len(self.codes):
             return True
+        if not self.is_text:
+            ordered = np.sort(self.values)
+            return bool((ordered[1:] == ordered[:-1]).any())
         keys = map(fold, chain.from_iterable(map(tidy_all, self.batches())))
         return not np.diff(np.sort(np.fromiter(map(hash, keys), np.int64, len(self.values)))).all()
 

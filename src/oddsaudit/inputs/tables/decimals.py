@@ -1,4 +1,4 @@
-"""Columns of a large text file that hold millions of different decimals, which DuckDB parses far faster."""
+"""Columns of a large text file that hold millions of different numbers, which DuckDB parses far faster."""
 
 import glob
 import re
@@ -13,6 +13,7 @@ from oddsaudit.stats.arrays import Floats
 LARGE = 20_000_000  # characters, from which loading DuckDB pays
 SAMPLE_ROWS = 3000
 _DECIMAL = re.compile(r"-?\d{1,9}(\.\d+)?(e[-+]?\d+)?|NA|")
+_WHOLE = re.compile(r"0|[1-9]\d{0,14}")
 _NOT_THOUSANDS = re.compile(r"\.\d{4}")
 
 
@@ -23,7 +24,13 @@ def are_many(sample: Sequence[str]) -> bool:
     (True, False, False)
     """
     plain = all(map(_DECIMAL.fullmatch, sample)) and any(map(_NOT_THOUSANDS.search, sample))
-    return plain and 2 * len(set(sample)) > len(sample)
+    return (plain or all(map(_WHOLE.fullmatch, sample))) and 2 * len(set(sample)) > len(sample)
+
+
+def keeps_its_kind(values: Floats) -> bool:
+    """False if whole numbers, such as ids, give way to ones with a point or with too many digits to hold."""
+    first = values[: SAMPLE_ROWS // 2]
+    return bool((first % 1).any() or not ((np.rint(values) != values) | (np.abs(values) >= 2**53)).any())
 
 
 def parsed(path: Path, separator: str, skip: int, width: int, positions: Sequence[int]) -> dict[int, Floats]:

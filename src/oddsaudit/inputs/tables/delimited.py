@@ -80,7 +80,11 @@ class TextFile(Part):
         found = decimals.parsed(self._path, self.separator, self.header_row, len(self.header), many)
         end = len(self.text) - len(tail := self.text[-1000:]) + len(tail.rstrip("\n"))
         lines = self.text.count("\n", 0, end) + 1 - self.header_row
-        return {at: values for at, values in found.items() if len(values) == lines}
+        return {
+            at: values
+            for at, values in found.items()
+            if len(values) == lines and decimals.keeps_its_kind(values)
+        }
 
     def _text_batches(self, positions: list[int]) -> Iterator[Batch]:
         blocks, first_row = self._blocks(), 1
