@@ -69,6 +69,8 @@ def read_bets(data: Any, options: Options) -> ReadBets:
         table.dropped,
         tuple(table.notes),
         isinstance(data, SimulatedColumns),
+        rows_read=len(table),
+        rows_used=len(bets),
     )
     cluster = None if bets.cluster is None else codes.dense(bets.cluster)
     return ReadBets(replace(bets, cluster=cluster), fee, tuple(asked), provenance)
