@@ -6,7 +6,7 @@ from oddsaudit.report.formats import GAP, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
-from oddsaudit.report.words.recalibration import advice
+from oddsaudit.report.words.recalibration import advice, helps
 
 
 def question(study: Study) -> Question:
@@ -17,12 +17,11 @@ def question(study: Study) -> Question:
 def _panel(study: Study, source: SourceResult) -> Panel:
     found = source.recalibration
     assert found is not None
-    helps = found.method != "none" and found.gain.value > 0
     readings = Table(
         name="corrections",
         title=f"How to read them, by the {found.method} map",
         columns=[Column("said", "Said", SHARE), Column("read", "Read", SHARE)],
-        rows=list(map(vars, found.readings)) * helps,
+        rows=list(map(vars, found.readings)) * helps(found),
         note="The command writes every row's corrected value with --corrected FILE.",
     )
     gain = Table(
@@ -44,9 +43,8 @@ def _panel(study: Study, source: SourceResult) -> Panel:
         rows=list(map(vars, found.candidates)),
         note="The least log loss wins, and a simpler map wins a near tie. Here 0 and 1 are moved slightly inward.",
     )
-    alone = len(study.sources) == 1 and not study.input.pooled
     return Panel(
-        [advice(source, alone=alone)],
+        [advice(study, source)],
         tables=[readings],
         folded={"The maps that were tried": [gain, candidates]},
     )

@@ -7,7 +7,7 @@ from oddsaudit.analyses.verdict import Obstacle
 from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, sample, standing, too_few
 from oddsaudit.report.summary.prices import undecided
-from oddsaudit.report.words import accuracy
+from oddsaudit.report.words import accuracy, recalibration
 from oddsaudit.report.words.numbers import listed, percent
 from oddsaudit.report.words.terms import FORECASTS
 from oddsaudit.report.words.verdict import main_fault, sound_tests
@@ -89,6 +89,8 @@ def advice(study: Study, source: SourceResult) -> Answer:
 
 
 def _correction(study: Study, source: SourceResult) -> str:
-    if faults(study, source):
-        return "Correct them by how often such forecasts came true."
-    return "No correction is called for so far."
+    if not faults(study, source):
+        return "No correction is called for so far."
+    if (found := source.recalibration) is None or not recalibration.helps(found):
+        return "No simple correction has done better on new results so far."
+    return recalibration.advice(study, source)
