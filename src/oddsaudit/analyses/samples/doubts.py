@@ -15,7 +15,7 @@ from oddsaudit.analyses.findings import Doubt, Tested
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.inference import Sample
-from oddsaudit.stats.prices.leeway import HALF_SPREAD, Leeway, bounce_reach
+from oddsaudit.stats.prices.leeway import HALF_SPREAD, Leeway, PlaceLeeway, bounce_reach
 
 WORTH_DOUBTING = 0.25  # a higher p-value is far from any finding already
 _NO_MARGIN = 0.01  # a book with less is made of last trades, and shows no spread
@@ -59,10 +59,7 @@ def leeway(view: View, *, beyond_spread: bool = False) -> Leeway | None:
     if source.book is not None:
         parts.append(Leeway(np.fmin(np.fmax(source.book.bid, p / 10), p), np.fmax(source.book.ask, p)))
     elif source.place_margin is not None:  # the margin is the race's, and these events are its runners
-        parts += [
-            Leeway.around(p, 2 * np.abs(source.quoted - p)),
-            *(Leeway(each, each) for each in view.readings),
-        ]
+        parts.append(PlaceLeeway.of_fields(p, source.quoted, source.place_margin.field))
     elif source.margin:
         # Outcomes that are left out, at an end of the scale, take their share of the book with them.
         rest = fields.spread(1 - fields.sum(np.where(p > 0, 0.0, source.quoted))) if not p.all() else 1.0

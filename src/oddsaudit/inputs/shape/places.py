@@ -16,7 +16,13 @@ from oddsaudit.inputs.values import codes, outcomes
 from oddsaudit.markets import Markets, Source
 from oddsaudit.options.common import DEFAULT_MARGIN
 from oddsaudit.stats.arrays import Bools, Floats, Ints
-from oddsaudit.stats.prices.places import PLACE_METHODS, PlaceMargin, place_chances, shares_by_position
+from oddsaudit.stats.prices.places import (
+    PLACE_METHODS,
+    PlaceMargin,
+    both_sides,
+    place_chances,
+    shares_by_position,
+)
 
 _BOOK_SUMS = 0.75, 2.0  # over the number of places
 _RARE = 0.2  # the share of events that dead heats or missing runners can account for
@@ -152,12 +158,12 @@ def place_source(
     source = replace(source, p=_both(yes))
     if has_margin:
         methods = {method: _both(p) for method, p in chances.items()}
-        source = replace(source, margin=margin, place_margin=PlaceMargin(book_sum, methods))
+        source = replace(source, margin=margin, place_margin=PlaceMargin(field, book_sum, methods))
     return source.only(~np.isnan(source.p)), faults
 
 
 def _both(yes: Floats) -> Floats:
-    return np.column_stack([yes, 1 - yes]).ravel()
+    return both_sides(yes, 1 - yes)
 
 
 def with_dead_heats(markets: Markets, rows: Ints, placed: Placed, table: Table) -> tuple[Markets, Ints]:

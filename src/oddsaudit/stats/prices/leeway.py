@@ -1,11 +1,12 @@
 """The chances that a set of quotes may stand for, and the choice among them that is kindest to the quotes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import Fields
+from oddsaudit.stats.prices.places import both_sides
 
 HALF_SPREAD = 0.02
 """How far a trade is taken to lie from the fair price, where the file gives no spread."""
@@ -25,9 +26,7 @@ class Leeway:
 
         A book that sums to less than 1 leaves none at worse than fair odds.
         """
-        over = fields.spread(fields.sum(quoted) - 1)
-        low = np.maximum(quoted - np.maximum(over, 0), _LEAST * p)
-        return cls(np.minimum(low, p), np.maximum(quoted - np.minimum(over, 0), p))
+        return cls(*_within_margin(p, quoted, fields.spread(fields.sum(quoted) - 1)))
 
     @classmethod
     def around(cls, p: Floats, half_spread: Floats | float) -> Leeway:
@@ -36,7 +35,7 @@ class Leeway:
         )
 
     def __or__(self, other: Leeway) -> Leeway:
-        return Leeway(np.fmin(self.low, other.low), np.fmax(self.high, other.high))
+        return replace(self, low=np.fmin(self.low, other.low), high=np.fmax(self.high, other.high))
 
     def kindest(self, values: Floats, fields: Fields) -> Floats:
         """The flat chances within the bounds that expect the most of the winners' `values`.
@@ -45,7 +44,10 @@ class Leeway:
         >>> book.kindest(np.array([1.0, 0]), Fields.fixed(1, 2))
         array([0.83, 0.17])
         """
-        chances, room, left = self.low.copy(), self.high - self.low, 1 - fields.sum(self.low)
+        return self._filled(values, fields, 1.0)
+
+    def _filled(self, values: Floats, fields: Fields, totals: Floats | float) -> Floats:
+        chances, room, left = self.low.copy(), self.high - self.low, totals - fields.sum(self.low)
         for width, events, outcomes in fields.rectangles():
             order = np.argsort(-values[outcomes].reshape(-1, width), axis=1)
             ranked = np.take_along_axis(room[outcomes].reshape(-1, width), order, axis=1)
@@ -54,6 +56,40 @@ class Leeway:
             np.put_along_axis(given, order, np.clip(left[events, None] - before, 0, ranked), axis=1)
             chances[outcomes] += given.ravel()
         return chances
+
+
+@dataclass(frozen=True, eq=False)
+class PlaceLeeway(Leeway):
+    """For runners as yes/no contracts. The chances of a field also sum to its places."""
+
+    p: Floats
+    field: Ints
+    """A code for each runner."""
+
+    @classmethod
+    def of_fields(cls, p: Floats, quoted: Floats, field: Ints) -> PlaceLeeway:
+        """As `of_margin`, with the margin of each runner's field."""
+        low, high = _within_margin(p[::2], quoted[::2], np.bincount(field, (quoted - p)[::2])[field])
+        high = np.minimum(high, 1 - _LEAST * p[1::2])
+        return cls(both_sides(low, 1 - high), both_sides(high, 1 - low), p, field)
+
+    def kindest(self, values: Floats, fields: Fields) -> Floats:
+        """
+        >>> p, quoted = np.array([0.8, 0.2, 0.7, 0.3, 0.5, 0.5]), np.array([0.85, 0.15, 0.75, 0.25, 0.6, 0.4])
+        >>> PlaceLeeway.of_fields(p, quoted, np.zeros(3, int)).kindest(np.log(p), Fields.fixed(3, 2))[::2]
+        array([0.85, 0.75, 0.4 ])
+        """
+        order, sizes = np.argsort(self.field, kind="stable"), np.bincount(self.field)
+        runners, first, yes = Fields(sizes[sizes > 0]), 2 * order, np.empty(len(order))
+        yes[order] = Leeway(self.low[first], self.high[first])._filled(
+            values[first] - values[first + 1], runners, runners.sum(self.p[first])
+        )
+        return both_sides(yes, 1 - yes)
+
+
+def _within_margin(p: Floats, quoted: Floats, over: Floats) -> tuple[Floats, Floats]:
+    low = np.maximum(quoted - np.maximum(over, 0), _LEAST * p)
+    return np.minimum(low, p), np.maximum(quoted - np.minimum(over, 0), p)
 
 
 def bounce_reach(p: Floats) -> Floats:

@@ -19,13 +19,21 @@ type _Curve = Callable[[Floats, Floats], tuple[Floats, Floats]]
 class PlaceMargin:
     """What a runner's own price cannot tell, as the margin lies on its whole field."""
 
+    field: Ints
+    """For each runner: a code that its field shares."""
     book_sum: Floats
     """For each runner: the sum of its field's prices, over the number of places."""
     methods: Mapping[str, Floats]
     """Flat probabilities by each margin method, NaN where it has no answer."""
 
     def take(self, events: Ints, outcomes: Ints) -> PlaceMargin:
-        return PlaceMargin(self.book_sum[events], {name: p[outcomes] for name, p in self.methods.items()})
+        methods = {name: p[outcomes] for name, p in self.methods.items()}
+        return PlaceMargin(self.field[events], self.book_sum[events], methods)
+
+
+def both_sides(yes: Floats, no: Floats) -> Floats:
+    """Flat values of runners as yes/no contracts."""
+    return np.column_stack([yes, no]).ravel()
 
 
 def _power(q: Floats, shift: Floats) -> tuple[Floats, Floats]:
