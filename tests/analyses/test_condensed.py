@@ -9,6 +9,7 @@ import oddsaudit as oa
 from oddsaudit import simulate
 from oddsaudit.analyses.samples import condensed
 from oddsaudit.analyses.samples.source_view import View
+from oddsaudit.markets import Grouping
 from oddsaudit.stats.calibration.bins import band_index
 from oddsaudit.stats.calibration.grid import PriceGrid
 
@@ -21,6 +22,15 @@ MARKETS = {
     "cents": lambda: simulate.contracts(CENTS, rng=1),
     "biased, in groups": lambda: simulate.contracts(CENTS, slope=1.2, groups=3, rng=1),
     "clustered": lambda: replace(simulate.contracts(CENTS, rng=1), cluster=np.arange(N) % 40),
+    "in seasons": lambda: replace(
+        simulate.contracts(CENTS, rng=1),
+        groups={
+            "season": Grouping(np.arange(N) // 12_000, tuple("abcde")),
+            "league": Grouping(np.arange(N) % 2, ("x", "y")),
+        },
+        period="season",
+        league="league",
+    ),
     "dated": lambda: replace(simulate.contracts(CENTS, rng=1), time=DAYS),
 }
 DRAWN = ("recalibration",)

@@ -91,9 +91,9 @@ class Evidence:
             partial(compare, views),
             partial(information, views),
             partial(backtests, markets, views, settings),
-            partial(by_group, markets, views),
+            partial(by_group, markets, self.condensed[: len(views)]),
             partial(learning, markets, views),
-            partial(trends, markets, views),
+            partial(trends, markets, self.condensed[: len(views)]),
             partial(revisions, markets),
             partial(trade_study, markets, settings),
         ]

@@ -5,8 +5,9 @@ from scipy import stats
 
 from oddsaudit import simulate
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.stats.groups.means import Bins, Split, adjusted_pvalue, dense
+from oddsaudit.stats.groups.means import Bins, Split, dense
 from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni_t
 
 N, GROUPS = 600, 4
 
@@ -87,6 +88,6 @@ def test_equal_values_have_no_gap():
 
 @pytest.mark.parametrize("among", [1, 19, 20, 500])
 @pytest.mark.parametrize("statistic", [0.3, 2.1, 2.4, 6.0])
-def test_adjusted_pvalue_matches_scipy(statistic, among):
+def test_bonferroni_t_matches_scipy(statistic, among):
     expected = min(2 * stats.t.sf(statistic, 11) * among, 1)
-    assert adjusted_pvalue(statistic, 11, among) == pytest.approx(expected)
+    assert bonferroni_t(statistic, 11, among) == pytest.approx(expected)

@@ -26,7 +26,7 @@ def sample():
 
 def test_scaled_gap_is_the_groups_regression_coefficient(sample):
     group, index, values, price = sample
-    mix, split = PriceMix.of(index), Split(group, 3, Clusters(N))
+    mix, split = PriceMix.of(index, Bins.one(Clusters(len(index)))), Split(group, 3, Clusters(N))
     gaps = split.gaps(mix.residuals(values)).scaled(1 / mix.overlap(split))
     for code in range(3):
         fit = sm.OLS(values, np.column_stack([group == code, price])).fit(cov_type="HC0")
@@ -45,10 +45,12 @@ def test_each_stratum_gets_its_own_curve():
 
 def test_groups_whose_prices_never_meet_cannot_be_compared():
     group = np.repeat([0, 1], 500)
-    assert np.isnan(PriceMix.of(np.linspace(0, 0.1, 1000) + group).overlap(Bins(group, 2))).all()
+    assert np.isnan(
+        PriceMix.of(np.linspace(0, 0.1, 1000) + group, Bins.one(Clusters(1000))).overlap(Bins(group, 2))
+    ).all()
 
 
 def test_tied_prices_explain_nothing():
-    mix, values = PriceMix.of(np.full(1000, 0.21)), np.arange(1000.0)
+    mix, values = PriceMix.of(np.full(1000, 0.21), Bins.one(Clusters(1000))), np.arange(1000.0)
     assert mix.residuals(values) == pytest.approx(values - values.mean())
     assert mix.overlap(Bins(np.repeat([0, 1], [300, 700]), 2)) == pytest.approx([1, 1])

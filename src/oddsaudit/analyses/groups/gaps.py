@@ -30,8 +30,8 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats, ratio
-from oddsaudit.stats.groups.means import Split
-from oddsaudit.stats.inference import Moments
+from oddsaudit.stats.groups.means import Bins, Split
+from oddsaudit.stats.scoring.scores import event_scores
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def by_group(markets: Markets, views: Sequence[View]) -> tuple[Groups, list[Find
         progress.step("Comparing groups", done, len(views))
         counts = PriceCounts.of(view)
         for column, names, split in splits(view.markets.groups, view.sample.clusters):
-            for code, record in _scores(view, split, counts):
+            for code, record in _scores(view, column, split, counts):
                 scores[column][names[code]][view.source.name] = record
             gaps += (found := _gaps(view, column, names, split, len(views)))
             candidates[column] += _finding(view, found)
@@ -97,8 +97,8 @@ def by_group(markets: Markets, views: Sequence[View]) -> tuple[Groups, list[Find
     return Groups(scores, Rows(gaps)), [f for column in candidates.values() for f in strongest(column)]
 
 
-def _scores(view: View, split: Split, counts: PriceCounts) -> Iterator[tuple[int, GroupScores]]:
-    tables = {name: _score_table(view.moments(name), view.worst(name), split) for name in view.score_names}
+def _scores(view: View, column: str, split: Split, counts: PriceCounts) -> Iterator[tuple[int, GroupScores]]:
+    tables = {name: _score_table(view, name, column, split) for name in view.score_names}
     main = view.moments(view.main_score)
     excess = split.means(main.observed - main.expected, main).estimates()
     mixes = counts.by(split)
@@ -107,11 +107,17 @@ def _scores(view: View, split: Split, counts: PriceCounts) -> Iterator[tuple[int
         yield code, GroupScores(int(split.rows[code]), scores, view.main_score, excess[code], *mixes[code])
 
 
-def _score_table(moments: Moments, worst: float, split: Split) -> list[Score]:
+def _score_table(view: View, score: str, column: str, split: Split) -> list[Score]:
     """`Score.of` each group."""
+    moments, worst = view.moments(score), view.worst(score)
+    found = split.means(moments.observed, moments)
+    if view.condensed_from:
+        whole = view.whole.markets
+        each = event_scores(view.whole.source.p, whole.fields, whole.winner, score)
+        found = replace(found, value=Bins(whole.groups[column].codes, split.size).mean(each))
     effects = split.design_effects(moments.observed - moments.expected, moments.variance)
     null_sd = ratio(np.sqrt(split.sum(moments.clusters.weigh(moments.variance)) * effects), split.n)
-    means, expected = split.means(moments.observed, moments).estimates(), split.mean(moments.expected)
+    means, expected = found.estimates(), split.mean(moments.expected)
     return [
         Score.within(mean, worst, *null)
         for mean, *null in zip(means, expected.tolist(), null_sd.tolist(), strict=True)

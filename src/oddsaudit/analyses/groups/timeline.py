@@ -59,14 +59,14 @@ class Timeline:
 
     @cached_property
     def _together(self) -> Bins:
-        return Bins(np.zeros(self.clusters.events, dtype=np.intp), 1, weight=self.clusters.weight)
+        return Bins.one(self.clusters)
 
     @cached_property
     def leagues(self) -> Bins:
         if self.league is None:
             return self._together
         return Bins(
-            self.groups[self.league].codes, len(self.groups[self.league].names), weight=self.clusters.weight
+            self.groups[self.league].codes, len(self.groups[self.league].names), weighted=self.clusters
         )
 
     def _panel(self, groups: Bins) -> Panel:
@@ -103,5 +103,5 @@ class Timeline:
         level, arm = panel.constant_mix(values)[present], Z95 * np.sqrt(noise) / n
         fitted = sums.sum() / n.sum() + slope * (years - np.average(years, weights=n))
         periods = tuple(names[code] for code in present)
-        events = np.bincount(self.groups[self.period].codes)[present]
+        events = np.bincount(self.groups[self.period].codes, self.clusters.repeats)[present].astype(np.intp)
         return Series(periods, years, events, sums / n, level, level - arm, level + arm, fitted)

@@ -116,7 +116,10 @@ def trends(markets: Markets, views: Sequence[View]) -> tuple[Rows[Trend], list[F
 def _subjects(
     markets: Markets, period: str, views: Sequence[View]
 ) -> Iterator[tuple[_Subject, Iterator[_Quantity]]]:
-    axes, steps = (markets.league, period, period_years(markets, period)), successive(markets, views)
+    axes, steps = (
+        (markets.league, period, period_years(markets, period)),
+        successive(markets, [view.whole for view in views]),
+    )
     for view in views:
         timeline, score = Timeline(view.markets.groups, view.sample.clusters, *axes), finite_score(view)
         subject = _Subject(view.source.name, None, score, timeline, len(views), view.finding)
@@ -141,8 +144,7 @@ def _of_move(move: Move, timeline: Timeline) -> Iterator[_Quantity]:
     # Each league is set against its own usual movement at each price, as leagues differ in both.
     movement, leagues = move.moments.expected, timeline.leagues
     standardised = (
-        PriceMix.of(move.index, leagues, weight=leagues.weight).residuals(movement)
-        + leagues.mean(movement)[leagues.codes]
+        PriceMix.of(move.index, leagues).residuals(movement) + leagues.mean(movement)[leagues.codes]
     )
     yield _Quantity("standardised", standardised, _scatter(standardised, move.moments.clusters))
 

@@ -140,7 +140,9 @@ def _standardised(move: Move, column: str, split: Split) -> tuple[Means, Means]:
     gaps, period = split.gaps(move.unusual), move.later.view.markets.period
     if period not in (None, column):
         by_period = Split(
-            split.codes, split.size, Clusters.of(len(split.codes), move.groups[period].codes, split.weight)
+            split.codes,
+            split.size,
+            Clusters.of(len(split.codes), move.groups[period].codes, split.clusters.weight),
         )
         gaps = gaps.no_surer_than(by_period.gaps(move.unusual), by_period.comparable(_LASTING))
     stretch = 1 / move.mix.overlap(split)

@@ -12,6 +12,7 @@ from oddsaudit.analyses.samples.pairs import Side, pairs
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Grouping, Markets, Source
 from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.groups.means import Bins
 from oddsaudit.stats.groups.standardise import PriceMix
 from oddsaudit.stats.inference import Moments
 from oddsaudit.stats.scoring.scores import possible_scores
@@ -53,7 +54,7 @@ class Move:
 
     @cached_property
     def mix(self) -> PriceMix:
-        return PriceMix.of(self.index, weight=self.later.sample.clusters.weight)
+        return PriceMix.of(self.index, Bins.one(self.later.sample.clusters))
 
     @cached_property
     def unusual(self) -> Floats:

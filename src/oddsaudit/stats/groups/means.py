@@ -83,8 +83,13 @@ class Bins:
 
     codes: Ints
     size: int
-    weight: Floats | None = field(default=None, kw_only=True)
-    """Of each row in every sum."""
+    weighted: Clusters = field(default=Clusters(0), kw_only=True)
+    """The weights and repeats of the rows, which every sum takes."""
+
+    @staticmethod
+    def one(rows: Clusters) -> Bins:
+        """All of these rows together."""
+        return Bins(np.zeros(rows.events, dtype=np.intp), 1, weighted=rows)
 
     @cached_property
     def _runs(self) -> Ints | None:
@@ -98,11 +103,13 @@ class Bins:
     @cached_property
     def rows(self) -> Floats:
         """`n` without the weights."""
-        return self.n if self.weight is None else Bins(self.codes, self.size).n
+        if self.weighted.weight is None:
+            return self.n
+        return np.bincount(self.codes, self.weighted.repeats, self.size).astype(float)
 
     def sum(self, values: Floats) -> Floats:
         codes, runs = self.codes, self._runs
-        values = values if self.weight is None else values * self.weight
+        values = values if self.weighted.mass is None else values * self.weighted.mass
         if runs is not None:
             codes, values = codes[runs], np.add.reduceat(values, runs)
         return np.bincount(codes, values, self.size).astype(float, copy=False)
@@ -123,12 +130,12 @@ class Split(Bins):
     clusters: Clusters
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "weight", self.clusters.weight)
+        object.__setattr__(self, "weighted", self.clusters)
 
     @property
     def _plain(self) -> bool:
         """Whether the events are independent and weigh the same, so that no pieces are needed."""
-        return self.clusters.codes is None and self.weight is None
+        return self.clusters.codes is None and self.clusters.weight is None
 
     @cached_property
     def _pieces(self) -> tuple[Bins, Bins, Ints]:
@@ -136,7 +143,7 @@ class Split(Bins):
         units = np.arange(len(self.codes)) if self.clusters.codes is None else self.clusters.codes
         keys, piece = dense(units.astype(np.int64) * self.size + self.codes)
         cluster, group = (part.astype(np.intp) for part in np.divmod(keys, self.size))
-        return Bins(piece, len(keys), weight=self.weight), Bins(group, self.size), cluster
+        return Bins(piece, len(keys), weighted=self.clusters), Bins(group, self.size), cluster
 
     @cached_property
     def rest(self) -> Floats:
@@ -247,7 +254,7 @@ class Split(Bins):
         weigh = self.clusters.weigh
         if moments is None:
             residuals = values - self.clusters.mean(values)
-            own = rest = np.array(observed_jumps(weigh(residuals)))[:, None]
+            own = rest = np.array(observed_jumps(weigh(residuals), self.clusters.repeats))[:, None]
         else:
             parts = weigh(moments.variance), weigh(moments.fall, 2), weigh(moments.rise, 2)
             sums = np.array([self.sum(part) for part in parts])

@@ -91,7 +91,7 @@ class Panel:
         """A stratum is one league's part of one group."""
         keys, stratum = dense(league.astype(np.int64) * groups.size + groups.codes)
         owner = keys % groups.size
-        cells = Bins(stratum * len(years) + period, len(owner) * len(years), weight=groups.weight)
+        cells = Bins(stratum * len(years) + period, len(owner) * len(years), weighted=groups.weighted)
         return cls(cells, years - years.mean(), (owner == np.arange(groups.size)[:, None]) * 1.0)
 
     def table(self, values: Floats) -> Floats:
@@ -99,7 +99,7 @@ class Panel:
 
     def noise(self, variances: Floats) -> Floats:
         """The variance of each sum in `table`, from that of each value."""
-        return self.table(variances if self.cells.weight is None else variances * self.cells.weight)
+        return self.table(self.cells.weighted.weigh(variances))
 
     @cached_property
     def n(self) -> Floats:

@@ -187,7 +187,10 @@ def event_scores(p: Floats, fields: Fields, winner: Ints, score: str) -> Floats:
     """Each event's score, from flat probabilities."""
     arguments.choice(score, SCORES, "score")
     if fields.width:
-        return observed_scores(p.reshape(-1, fields.width), winner, score)
+        rows, scores = p.reshape(-1, fields.width), np.empty(len(fields))
+        for block in arguments.blocks(rows):
+            scores[block] = observed_scores(rows[block], winner[block], score)
+        return scores
     return possible_scores(p, fields, score).take(fields.starts + winner)
 
 
