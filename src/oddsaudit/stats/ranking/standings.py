@@ -11,6 +11,7 @@ from oddsaudit.stats.ranking.shrinkage import Shrunk, shrink
 from oddsaudit.stats.uncertainty.tails import Z95, t95
 
 FIELD = 10  # forecasters, from which they show what distance from the crowd is worth
+_PROBATION = 15  # answers, at which half of the expected effect is credited
 _DRAWS = 600
 _BUCKETS = 256  # more clusters than this share their random numbers, with random signs
 _PROBES = 6
@@ -54,7 +55,11 @@ def standings(
     skill = shrink(effects / room, noise, boldness, doubt)
     expected = skill.mean - skill.mean.mean()
     share = design.answered / len(difficulty)
-    value = share * effects + (1 - share) * expected
+    # Two safeguards, at a small cost in accuracy: straying from the crowd never puts anyone behind both their own
+    # results and the field, and a few answers, however bold or well copied, do not reach the top.
+    credited = np.minimum(expected, np.maximum(np.maximum(effects, effects / room), 0))
+    credited *= design.answered / (design.answered + _PROBATION)
+    value = share * effects + (1 - share) * credited
 
     if len(effects) < FIELD:  # too few to show how skill is spread, so the intervals do not lean on that
         own = design.total(residuals * residuals) / (design.answered * room) ** 2
