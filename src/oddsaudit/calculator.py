@@ -93,14 +93,15 @@ def calculate(
 ) -> Calculation:
     """Convert the odds of one event, remove their margin, and with a `belief` for each, find Kelly stakes.
 
-    Odds and beliefs may be spelt as in a table. `fraction`, `fee` and `days` are as for `kelly`.
+    Odds and beliefs may be spelt as in a table, or in percent: "35% 65%" or "45/35/20". Of two outcomes, the
+    belief in the first is enough. `fraction`, `fee` and `days` are as for `kelly`.
 
     >>> result = calculate("10/11 -110", belief="60% 40%")
     >>> round(result.overround, 4), result.fair.round(4), result.kelly.stakes.round(2)
     (0.0476, array([0.5, 0.5]), array([0.16, 0.  ]))
     """
     margin = choice(margin, margins.METHODS, "margin") or "power"
-    quoted = _read(odds, "odds", lambda column: decimal_odds([column], odds_format).ravel())
+    quoted = _odds(odds, odds_format)
     whole = len(quoted) > 1
     methods = {name: _fair(quoted, name) for name in margins.METHODS if whole}
     chances = None if belief is None else _beliefs(belief, len(quoted))
@@ -123,9 +124,34 @@ def calculate(
     )
 
 
-def _read(typed: Typed, option: str, parse: Callable[[Column], Floats]) -> Floats:
+def _odds(typed: Typed, odds_format: str | None) -> Floats:
+    cells = _cells(typed, slashed=3)  # two numbers with a slash between them are fractional odds
+    if cells and odds_format is None and all(cell.endswith(("%", "¢")) for cell in cells):
+        return _read(cells, "odds", lambda column: _of_prices(probabilities(column)))
+    return _read(cells, "odds", lambda column: decimal_odds([column], odds_format).ravel())
+
+
+def _of_prices(prices: Floats) -> Floats:
+    return 1 / np.where((prices > 0) & (prices < 1), prices, np.nan)
+
+
+def _cells(typed: Typed, slashed: int) -> list[str]:
+    """At least `slashed` numbers with slashes between them are a list. If they sum to about 100, of percents."""
     items = [typed] if isinstance(typed, str | int | float) else typed
-    cells = [cell.replace(",", ".") for item in items for cell in _words(item)]
+    text = re.sub(r"\s+(?=[%/])|(?<=/)\s+", "", " ".join(map(str, items)))
+    parts = text.strip().split("/")
+    if len(parts) >= slashed and not any(" " in part for part in parts):
+        return _in_percent([part.replace(",", ".") for part in parts])
+    return [cell.replace(",", ".") for cell in _words(text)]
+
+
+def _in_percent(cells: list[str]) -> list[str]:
+    numbers = [cell.removesuffix("%") for cell in cells]
+    plain = all(re.fullmatch(r"\d+\.?\d*", number) for number in numbers)
+    return [f"{number}%" for number in numbers] if plain and 95 <= sum(map(float, numbers)) <= 120 else cells
+
+
+def _read(cells: list[str], option: str, parse: Callable[[Column], Floats]) -> Floats:
     if not 0 < len(cells) <= limits.OUTCOMES:
         raise InputError(f"Give the {option} of 1 to {limits.OUTCOMES:,} outcomes.", option=option)
     try:
@@ -138,18 +164,21 @@ def _read(typed: Typed, option: str, parse: Callable[[Column], Floats]) -> Float
     return found
 
 
-def _words(item: str | float) -> Iterator[str]:
+def _words(text: str) -> Iterator[str]:
     """Spaces and commas separate values, but 2,5 or 55,5% has a decimal comma."""
-    for word in str(item).replace(";", " ").split():
+    for word in text.replace(";", " ").split():
         yield from [word] if re.fullmatch(r"[+-]?\d\d?,\d+%?", word) else filter(None, word.split(","))
 
 
 def _beliefs(typed: Typed, outcomes: int) -> Floats:
     try:
-        chances = _read(typed, "belief", probabilities)
+        cells = _cells(typed, slashed=2 if outcomes == 2 else 3)
+        chances = _read(_in_percent(cells) if len(cells) > 1 else cells, "belief", probabilities)
     except InputError as error:
         problem = str(error).partition(". For ")[0].removesuffix(".")
         raise InputError(f"{problem}. Write a belief as 0.55 or 55%.", option="belief") from None
+    if (len(chances), outcomes) == (1, 2):
+        return np.append(chances, 1 - chances)
     if len(chances) != outcomes:
         raise InputError(
             f"There are {outcomes} odds and {len(chances)} beliefs. Give one for each, as in 0.5,0.3,0.2.",

@@ -59,7 +59,9 @@ def test_kelly():
         ("1 2", {}, "odds"),
         ("nan 2", {}, "odds"),
         ("150 200", {}, "odds_format"),
-        ("2 2", {"belief": "0.5"}, "belief"),
+        ("3 3 3", {"belief": "0.5"}, "belief"),
+        ("2 2", {"belief": "1/2"}, "belief"),
+        ("0% 100%", {}, "odds"),
         ("2 2", {"belief": "0.9 0.9"}, "belief"),
         ("2", {"belief": "55"}, "belief"),
         ("2 2", {"fee": "2%"}, "belief"),
@@ -71,6 +73,30 @@ def test_refusals(odds, options, option):
     with pytest.raises(InputError) as caught:
         calculate(odds, **options)
     assert caught.value.option == option
+
+
+@pytest.mark.parametrize(
+    ("line", "odds", "belief"),
+    [
+        ("2 4 5 --belief 45/35/20", [2, 4, 5], [0.45, 0.35, 0.2]),
+        ("2 4 5 --belief 45,35,20", [2, 4, 5], [0.45, 0.35, 0.2]),
+        ("6/4 4/6 --belief 35/65", [2.5, 1 + 4 / 6], [0.35, 0.65]),
+        ("2 2 --belief 35% 65%", [2, 2], [0.35, 0.65]),
+        ("2 2 --belief 0.6", [2, 2], [0.6, 0.4]),
+        ("35% 65%", [1 / 0.35, 1 / 0.65], None),
+        ("45/35/20", [1 / 0.45, 1 / 0.35, 5], None),
+        ("2.1/3.4/3.6", [2.1, 3.4, 3.6], None),
+        ("40/60", [1 + 40 / 60], None),
+    ],
+)
+def test_chances_as_people_type_them(capsys, line, odds, belief):
+    result = json.loads(run(capsys, f"{line} --json -")[1])
+    assert (result["odds"], result["belief"]) == (pytest.approx(odds), belief and pytest.approx(belief))
+
+
+@pytest.mark.parametrize("fee", ["5% on winnings", "5 % commission", "Commission 5% of net winnings"])
+def test_a_commission_in_words(fee):
+    assert calculate("2", belief="60 %", fee=fee).kelly.stakes == pytest.approx([0.6 - 0.4 / 0.95])
 
 
 def test_a_misspelt_flag_is_not_taken_for_odds(capsys):

@@ -35,7 +35,7 @@ def source(column, kind="prob", name="", model=False):
 
 def test_the_form_reaches_every_option_that_a_browser_can_use():
     keywords = {name for call in (oa.read, oa.audit) for name in list(inspect.signature(call).parameters)[1:]}
-    elsewhere = {"history", "sheet", *ONLY_WITH_HISTORY}
+    elsewhere = {"history", *ONLY_WITH_HISTORY}
     assert form.AUDIT.keys() - {"sources"} == keywords - elsewhere - {"prob", "odds"}
 
 

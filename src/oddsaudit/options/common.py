@@ -3,10 +3,11 @@
 from oddsaudit.options.table import Field, Option
 from oddsaudit.options.values import DecimalMark, MarginMethod, OddsFormat, choices
 
-LAYOUT, PRICES, RESULTS, VIEW = "layout", "prices", "results", "view"
+TABLE, LAYOUT, PRICES, RESULTS, VIEW = "table", "layout", "prices", "results", "view"
 """Groups that have their own place on the page."""
-FURTHER = SHAPE, CELLS, SECOND_FILE, ANALYSIS = (
+FURTHER = SHAPE, QUOTES, CELLS, SECOND_FILE, ANALYSIS = (
     "Shape of the table",
+    "Bid and ask, handicaps and places",
     "How cells are written",
     "A model in a second file",
     "Analysis",
@@ -31,7 +32,9 @@ MARGIN_FIELD = Field(
     choices=choices(MarginMethod),
 )
 
-SHEET = Option("NAME|all", "A workbook's sheet.")
+SHEET = Option(
+    "NAME|all", "A workbook's sheet.", Field(TABLE, "Sheet", hint="Its name, or all.", empty=AUTOMATIC)
+)
 DECIMAL = Option(
     "point|comma",
     "The decimal mark, where 1,234 reads both ways.",
@@ -47,14 +50,14 @@ FEE = Option(
 HEADER_ROW = Option(
     "N",
     "The row that names the columns, where it is not found.",
-    Field(CELLS, "Header row", hint="The number of the row that names the columns.", empty=AUTOMATIC),
+    Field(TABLE, "Column names are in", "choice", empty=AUTOMATIC),
     parse=int,
     least=1,
 )
 WHERE = Option(
     "COL=A,B",
     "Keep these rows. Also COL!=A, 'COL>=X' and 'COL<X'. Repeatable.",
-    Field(SHAPE, "Keep rows", hint="Such as league=E0,E1 or date>=2024-01-01.", empty="all"),
+    Field(SHAPE, "Keep rows", hint="Such as league=E0,E1; date>=2024-01-01.", empty="all"),
     many=True,
 )
 VOID = Option(

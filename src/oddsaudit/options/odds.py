@@ -17,7 +17,11 @@ class OddsOptions(TypedDict, total=False):
         Option(
             "P[,P...]",
             "Your chance for each outcome, for Kelly stakes.",
-            Field(ANALYSIS, "Your belief", hint="For Kelly stakes: a chance for each, such as 45% 35% 20%."),
+            Field(
+                ANALYSIS,
+                "Your belief",
+                hint="For Kelly stakes: a chance for each, such as 45/35/20. Of two, the first is enough.",
+            ),
             many=True,
         ),
     ]

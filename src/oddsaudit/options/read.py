@@ -12,6 +12,7 @@ from oddsaudit.options.common import (
     HEADER_ROW,
     LAYOUT,
     MARGIN_FIELD,
+    QUOTES,
     RESULTS,
     SECOND_FILE,
     SHAPE,
@@ -148,7 +149,7 @@ class QuoteOptions(TypedDict, total=False):
         Option(
             "[NAME=]COL",
             "The best bid for Yes. With --ask it is one source, scored at the middle.",
-            Field(SHAPE, "Bid", "column", "With the ask, in place of one price."),
+            Field(QUOTES, "Bid", "column", "With the ask, in place of one price."),
             many=True,
             needs=["ask"],
             excludes=["history"],
@@ -157,7 +158,7 @@ class QuoteOptions(TypedDict, total=False):
     ask: Annotated[
         Sources | None,
         Option(
-            "[NAME=]COL", "The best ask for Yes.", Field(SHAPE, "Ask", "column"), many=True, needs=["bid"]
+            "[NAME=]COL", "The best ask for Yes.", Field(QUOTES, "Ask", "column"), many=True, needs=["bid"]
         ),
     ]
     lay: Annotated[
@@ -165,7 +166,7 @@ class QuoteOptions(TypedDict, total=False):
         Option(
             "[NAME=]COLS",
             "An exchange's lay odds, beside the back odds of that source.",
-            Field(SHAPE, "Lay odds", hint="A column for each column of back odds, in the same order."),
+            Field(QUOTES, "Lay odds", hint="A column for each column of back odds, in the same order."),
             many=True,
             needs=["odds"],
         ),
@@ -175,7 +176,7 @@ class QuoteOptions(TypedDict, total=False):
         Option(
             "0.2",
             "Leave out books whose ask is more than this above the bid.",
-            Field(SHAPE, "Widest spread", hint="As a probability, such as 0.05.", empty="0.2"),
+            Field(QUOTES, "Widest spread", hint="As a probability, such as 0.05.", empty="0.2"),
             parse=float,
         ),
     ]
@@ -185,7 +186,7 @@ class QuoteOptions(TypedDict, total=False):
             "[NAME=]COL",
             "The line that is added to the first score, or a number. --handicap=-COL turns its sign.",
             Field(
-                SHAPE, "Handicap", hint="The column that is added to the first score; -COL turns its sign."
+                QUOTES, "Handicap", hint="The column that is added to the first score; -COL turns its sign."
             ),
             many=True,
             excludes=["total", "outcome", "labels", "event", "history"],
@@ -196,7 +197,7 @@ class QuoteOptions(TypedDict, total=False):
         Option(
             "[NAME=]COL",
             "The line for the sum of the scores, or a number. The prices are over, then under.",
-            Field(SHAPE, "Total", "column", "The line for both scores together: over, then under."),
+            Field(QUOTES, "Total", "column", "The line for both scores together: over, then under."),
             many=True,
             excludes=["outcome", "labels", "event", "history"],
         ),
@@ -206,7 +207,7 @@ class QuoteOptions(TypedDict, total=False):
         Option(
             "N|COL|auto",
             "With --event, how many win, as in a place market. Settles dead heats.",
-            Field(SHAPE, "Winners", hint="For places: a number, a column, or auto."),
+            Field(QUOTES, "Winners", hint="For places: a number, a column, or auto."),
             needs=["event"],
             excludes=["history"],
         ),
@@ -257,7 +258,12 @@ class EventOptions(TypedDict, total=False):
         Option(
             "PATH",
             "A second table, with your model or the results.",
-            Field(SECOND_FILE, "Model file", "file", "Add its columns under Prices and forecasts."),
+            Field(
+                SECOND_FILE,
+                "Model file",
+                "file",
+                "Choose it, or drop it here. It may hold the results instead.",
+            ),
             needs=["on", "forecaster"],
         ),
     ]

@@ -19,6 +19,14 @@ from oddsaudit.markets import Joined, Unmatched
 from oddsaudit.stats.arrays import Ints
 
 
+class NoMatchError(InputError):
+    """No row found a partner. `unmatched` are the names that may be why."""
+
+    def __init__(self, message: str, unmatched: tuple[Unmatched, ...] = ()) -> None:
+        super().__init__(message, option="on")
+        self.unmatched = unmatched
+
+
 @dataclass(frozen=True, eq=False)
 class Match:
     other: Table
@@ -61,8 +69,8 @@ def match(table: Table, join: Join) -> Match:
     advice = f" It lacks {', '.join(missed[:3])}{more}. Pair names in a file for --aliases." * bool(missed)
     matched = np.count_nonzero(partner >= 0)
     if not matched:
-        raise InputError(
-            f"No row of {other.name} matches on {listed(map('='.join, on))}.{advice}", option="on"
+        raise NoMatchError(
+            f"No row of {other.name} matches on {listed(map('='.join, on))}.{advice}", unmatched
         )
     moved = f" Its times were moved by {shift:+g} hours, which matches best." * bool(
         shift and join.shift is None

@@ -8,6 +8,7 @@ from oddsaudit.inputs import layouts
 from oddsaudit.inputs.roles import guess, offers
 from oddsaudit.inputs.roles.roles import MOMENTS
 from oddsaudit.inputs.tables.open_table import open_table
+from oddsaudit.inputs.tables.table import Table
 from oddsaudit.records import Record
 
 
@@ -21,7 +22,7 @@ class Description(Record):
     header_row: int
     """The number of the row that names the columns; 0 where a file has no such row."""
     layout: str | None
-    """Football-Data, Tennis-Data or Fatebook."""
+    """The name of a known layout."""
     sources: tuple[str, ...]
     """What `source` may name in that layout."""
     bets: tuple[str, ...]
@@ -45,7 +46,10 @@ def describe(
     >>> describe({"Price": [0.6, 0.3], "Result": ["Yes", "No"], "Note": ["", ""]}).options
     {'prob': 'Price', 'outcome': 'Result'}
     """
-    table = open_table(data, sheet=sheet, header_row=header_row)
+    return described(open_table(data, sheet=sheet, header_row=header_row), bet, rows)
+
+
+def described(table: Table, bet: str | None, rows: int) -> Description:
     first, layout = table.parts[0], layouts.recognise(table)
     places = [first.header.index(name) if name in first.header else None for name in table.header]
     options: dict[str, str] = {}

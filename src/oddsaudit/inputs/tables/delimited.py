@@ -63,6 +63,9 @@ class TextFile(Part):
                 [numbers[at][rows - self.header_row - 1] if at in numbers else texts[at] for at in positions],
             )
 
+    def top(self, count: int) -> Sequence[Sequence[str]]:
+        return _first_rows(self._head(2 * count), self.separator, count)
+
     def start(self, share: float) -> Part:
         top = copy(self)
         top.text, top._path = self.text[: self.text.find("\n", int(share * len(self.text))) + 1 or None], None

@@ -66,6 +66,10 @@ class Part(ABC):
     def batches(self, positions: Sequence[int]) -> Iterator[Batch]:
         """These columns of every row that is not empty."""
 
+    def top(self, count: int) -> Sequence[Sequence[str]]:
+        """The file's first rows as they stand, from its first line; none where any row cannot be the header."""
+        return ()
+
     def start(self, share: float) -> Part:
         """About this share of the rows from the top, or all of them."""
         return self

@@ -27,6 +27,9 @@ class Sheet(Part):
     def sample(self) -> Sequence[Sequence[str]]:
         return list(filter(any, self.rows[self.header_row : self.header_row + SAMPLE_ROWS]))
 
+    def top(self, count: int) -> Sequence[Sequence[str]]:
+        return self.rows[:count]
+
     def notes(self) -> list[str]:
         return self._notes
 

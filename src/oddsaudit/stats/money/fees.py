@@ -1,6 +1,7 @@
 """What a venue charges, and so what a bet really costs."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,6 +18,9 @@ POLYMARKET_RATES = {  # takers' rates in August 2026, from docs.polymarket.com/t
     **dict.fromkeys(("finance", "politics", "mentions", "tech"), 0.04),
     "geopolitics": 0.0,
 }
+_ON_WINNINGS = re.compile(
+    r"^(?:commission +)?([\d.]+ ?%)(?: commission)?(?: o[nf] (?:net )?(?:winnings|profits?))?$"
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class Fee(Record):
     @classmethod
     def parse(cls, text: str) -> Fee:
         """Read "2%", "commission:0.02", "kalshi[:MULTIPLIER]", "polymarket:RATE[:EXPONENT]" or a category."""
-        match [part.strip() for part in str(text).lower().split(":")]:
+        words = _ON_WINNINGS.sub(r"\1", str(text).lower().strip())
+        match [part.strip() for part in words.split(":")]:
             case ["commission", rate]:
                 fee = cls("commission", _number(rate))
             case [rate] if rate.endswith("%"):
