@@ -1,5 +1,6 @@
 """Input past a limit is refused by a process with little memory and time."""
 
+import gzip
 import io
 import os
 import subprocess
@@ -37,7 +38,7 @@ def swollen():
 
 
 def numbered(rows):
-    return "price,result,n,one\n" + "".join(f"0.5,{row % 2},{row},x\n" for row in range(rows))
+    return "price,result,n,one\n" + "".join(f"0.5,{row % 2},n{row},x\n" for row in range(rows))
 
 
 CASES = {
@@ -53,6 +54,7 @@ CASES = {
     ),
     "far cells": (lambda: workbook(150).getvalue(), [], "50,000,000 cells"),
     "swollen": (swollen, [], "unzips to more than 500 MB"),
+    "large bomb": (lambda: gzip.compress(b"0.5,1\n" * 10**6) * 2000, [], "unpacks to more than"),
     "bomb": (lambda: zstd.compress(b"0.5,1\n" * 10**6) * 1000, [], "unpacks to more than"),
 }
 

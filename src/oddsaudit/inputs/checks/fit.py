@@ -8,6 +8,7 @@ from oddsaudit.inputs.checks.sanity import independent_events
 from oddsaudit.markets import Markets, Source
 
 _BANDS = 10
+_FEWEST = 10  # events; with fewer, some other reading always fits
 _FAR = 0.015  # nats an event: prices near a half that are 9 points out. Real markets stay under 0.005.
 _FAR_SCORE = 0.1  # nats an event
 
@@ -29,7 +30,8 @@ class Fit:
 
     @property
     def is_far(self) -> bool:
-        return self.excess > max(2 * _FAR * self.events, 3 * self.luck) or self._is_surprising
+        in_bands = self.excess > max(2 * _FAR * self.events, 3 * self.luck)
+        return self.events >= _FEWEST and (in_bands or self._is_surprising)
 
     @property
     def is_ordinary(self) -> bool:
@@ -38,7 +40,7 @@ class Fit:
 
     @property
     def _is_surprising(self) -> bool:
-        return self.events >= 10 and abs(self.shortfall) > _FAR_SCORE and abs(self.surprise) > 2.3
+        return abs(self.shortfall) > _FAR_SCORE and abs(self.surprise) > 2.3
 
     def is_clearly_better(self, other: Fit) -> bool:
         return other.excess - self.excess > 10 or other.surprise**2 - self.surprise**2 > 4

@@ -29,6 +29,8 @@ def within_limits(name: str, content: bytes) -> tuple[bytes, list[str]]:
             )
         if "xl/workbook.xml" not in archive.namelist():
             raise zipfile.BadZipFile("it is not in the .xlsx format")
+        if any(member.header_offset < 0 for member in archive.infolist()):
+            raise zipfile.BadZipFile("a piece of it is missing")
         cells, trimmed, strays = 0, {}, list[str]()
         for member in archive.namelist():
             with archive.open(member) as xml:

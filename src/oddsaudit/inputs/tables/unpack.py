@@ -4,7 +4,7 @@ import io
 import re
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -46,11 +46,15 @@ def contents(file: Path, unread: list[str]) -> Iterator[tuple[str, bytes]]:
                 content = _read(name, stream, file.stat().st_size)
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
-    room = max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * len(content))
+    room = _room(len(content))
     for member, packed in _members(name, content, room, unread):
         unpacked = _decompressed(member, packed, room)
         room -= len(unpacked)
         yield member, unpacked
+
+
+def _room(packed: int) -> int:
+    return min(max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * packed), limits.TEXT_BYTES)
 
 
 def _members(name: str, content: bytes, room: int, unread: list[str]) -> Iterator[tuple[str, bytes]]:
@@ -72,7 +76,7 @@ def _members(name: str, content: bytes, room: int, unread: list[str]) -> Iterato
         if not tables:
             held = listed((file.filename for file in files), 3) or "nothing"
             raise InputError(f"{name} is an archive with no table: it holds {held}.")
-        if sum(file.file_size for file in tables) > min(room, limits.TEXT_BYTES):
+        if sum(file.file_size for file in tables) > room:
             raise _too_large(name, room)
         unread += (f"{name}/{file.filename}" for file in files if file not in tables)
         for file in tables:
@@ -81,11 +85,13 @@ def _members(name: str, content: bytes, room: int, unread: list[str]) -> Iterato
 
 
 def _decompressed(name: str, content: bytes, room: int) -> bytes:
-    for magic, module in _COMPRESSIONS.items():
-        if content.startswith(magic):
-            with _unpacking(name), import_module(module).open(io.BytesIO(content)) as stream:
-                return _read(name, stream, room=room)
-    return content
+    """The ratio is held all along, so that a bomb is refused before it fills the memory."""
+    module = next((module for magic, module in _COMPRESSIONS.items() if content.startswith(magic)), None)
+    if module is None:
+        return content
+    packed = io.BytesIO(content)
+    with _unpacking(name), import_module(module).open(packed) as stream:
+        return _read(name, stream, room=lambda: min(room, _room(packed.tell())))
 
 
 @contextmanager
@@ -98,11 +104,12 @@ def _unpacking(name: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be unpacked ({error}). Get it again, or unpack it first.") from None
 
 
-def _read(name: str, stream: IO[bytes], size: int = 0, room: int | None = None) -> bytes:
+def _read(
+    name: str, stream: IO[bytes], size: int = 0, room: Callable[[], int] = lambda: limits.TEXT_BYTES
+) -> bytes:
     """All of a stream. Its start is judged first, so that a huge file that is no table costs nothing."""
-    most = limits.TEXT_BYTES if room is None else min(room, limits.TEXT_BYTES)
-    if size > most:
-        raise _too_large(name, most)
+    if size > room():
+        raise _too_large(name, room())
     head = stream.read(_PIECE)
     _check_start(name, head)
     if len(head) == _PIECE and size:
@@ -110,8 +117,8 @@ def _read(name: str, stream: IO[bytes], size: int = 0, room: int | None = None) 
         return stream.read()
     whole = io.BytesIO()
     while head:
-        if whole.tell() + len(head) > most:
-            raise _too_large(name, most)
+        if whole.tell() + len(head) > room():
+            raise _too_large(name, room())
         whole.write(head)
         head = stream.read(_PIECE)
     return whole.getvalue()

@@ -44,10 +44,8 @@ def times(column: Column) -> Times:
     odd = np.isinf(seconds) & table.kept
     if (row := table.first(odd)) is not None:
         first = seconds[table.kept][:SAMPLE_ROWS]  # a guess went by these
-        if (
-            np.isinf(first).sum() >= max(np.isfinite(first).sum(), 1)
-            and odd.sum() >= np.isfinite(seconds).sum()
-        ):
+        is_mostly_odd = odd.sum() >= np.isfinite(seconds).sum()
+        if is_mostly_odd and np.isinf(first).any() and np.isinf(first).sum() >= np.isfinite(first).sum():
             column.refuse(odd, "is not a date. Write it like 2024-01-31 or 2024-01-31 18:30.")
         table.notes.append(
             f"Cells of {column.name} that are not dates count as empty, in {odd.sum():,} row(s). The first is "
