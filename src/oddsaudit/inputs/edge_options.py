@@ -88,15 +88,13 @@ def _wanted(reading: Options, options: Options, *, closing: bool) -> dict[str, s
     A backtest wants a `closing` price to judge its bets by, and a search the earlier price, for the move.
     """
     beliefs, at = names(options, "belief", lambda _: True), names(options, "at")
-    named: dict[str, str | None] = dict.fromkeys(beliefs, "belief") | dict.fromkeys(
-        at or [ALL] * (closing and "source" not in reading), "at"
-    )
-    extra = (
-        [name + CLOSE for name in (*beliefs, "pinnacle")]
-        if closing
-        else [name.removesuffix(CLOSE) for name in at]
-    )
-    return dict.fromkeys(extra) | named
+    if closing:
+        extra = [name + CLOSE for name in (*beliefs, "pinnacle")]
+        at = at or [ALL] * ("source" not in reading)
+    else:
+        extra = [name.removesuffix(CLOSE) for name in at]
+    roles = ((extra, None), (beliefs, "belief"), (at, "at"))
+    return {name: option for sources, option in roles for name in sources}
 
 
 def _conditions(options: Options) -> list[str]:

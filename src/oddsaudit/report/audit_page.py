@@ -9,6 +9,7 @@ from oddsaudit.report.outline import Page
 from oddsaudit.report.sections import (
     accuracy,
     backtests,
+    bookmakers,
     calibration,
     comparisons,
     findings,
@@ -30,6 +31,7 @@ from oddsaudit.report.sections import (
 from oddsaudit.report.sections.headline import opening
 
 _ORDER = (
+    bookmakers,
     trades,
     *(calibration, recalibration, longshots, sides, margins, accuracy, luck),
     *(horizons, revisions, comparisons, information, backtests, groups, learning, trends),

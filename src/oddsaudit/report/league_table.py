@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from oddsaudit.analyses.rivals.bookmakers import FAVOURITES_UP_TO, LONGSHOTS_FROM, MIN_EDGE, Standing
+from oddsaudit.analyses.rivals.bookmakers import MIN_EDGE, Standing
 from oddsaudit.report.edge_tables import BETS, YIELD
 from oddsaudit.report.formats import COUNT, GAP, PVALUE, RETURN, SHARE
 from oddsaudit.report.table import Column, Table
-from oddsaudit.report.words.bookmakers import where
+from oddsaudit.report.words.bookmakers import VALUE_BETS, legend, where
 
 _SOURCE = Column("source", "Bookmaker")
 
@@ -25,7 +25,6 @@ def standings_table(standings: Sequence[Standing]) -> Table:
         }
         for row in standings
     ]
-    reference = next((row.accuracy.against for row in standings if row.accuracy), "the reference")
     return Table(
         name="league-table",
         title="The bookmakers, most accurate first",
@@ -36,9 +35,7 @@ def standings_table(standings: Sequence[Standing]) -> Table:
             Column("longshot_yield", "Longshots returned", RETURN),
         ],
         rows=rows,
-        note=f"The gap is the score less that of {reference}, on the events that both price; lower is better. The "
-        f"margin on favourites (odds up to {FAVOURITES_UP_TO}) and on longshots (from {LONGSHOTS_FROM}) is the loss "
-        "to expect at the sharpest bookmaker's fair prices.",
+        note=legend(standings),
     )
 
 
@@ -62,5 +59,5 @@ def beaten_table(standings: Sequence[Standing]) -> Table:
             Column("arbitrage_bets", "Arbitrage, apart", COUNT),
         ],
         rows=rows,
-        note="Each is bet by the fair prices of the bookmaker with the lowest margin at that time.",
+        note=VALUE_BETS,
     )

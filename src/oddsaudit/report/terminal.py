@@ -7,10 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.money.trades import Buyers
+from oddsaudit.analyses.rivals.bookmakers import Standing, like_for_like, yardstick
 from oddsaudit.analyses.study import Study
 from oddsaudit.printing import printable
 from oddsaudit.records import Answer, Estimate
+from oddsaudit.report.formats import PVALUE
 from oddsaudit.report.highlights import highlights
+from oddsaudit.report.words import bookmakers
 from oddsaudit.report.words.history import shared_scores
 from oddsaudit.report.words.numbers import SCORE_NAMES, counted, percent, price_range
 from oddsaudit.report.words.sides import AT, every_time
@@ -34,6 +37,7 @@ def summary(study: Study) -> str:
         _answer(study),
         _findings(study),
         _trades(study),
+        _league_table(study.league_table),
         _scores(study),
         _groups(study, source),
         _bands(source),
@@ -132,7 +136,21 @@ def _scores(study: Study) -> Iterator[str]:
         rows.append(
             [source.name, f"{source.n:,}", value, f"{score.expected:.4f}", f"{score.null_sd:.4f}", slope]
         )
+    ranked = (row.accuracy.against for row in study.league_table if row.accuracy)
+    against = yardstick(study.comparisons, next(ranked, featured(study).name))
+    alike = like_for_like(study.comparisons, against)
+    counts = {source.n for source in sources} | {gap.n for gap in alike.values()}
+    differ = len(counts) > 1 or len(alike) < len(sources) - 1
+    if differ:
+        gaps = (alike.get(source.name) for source in sources)
+        cells = ["Like for like", *(f"{gap.gap.value:+.4f}" if gap else "" for gap in gaps)]
+        rows = [[*row, cell] for row, cell in zip(rows, cells, strict=False)]
     yield from columns(rows)
+    if differ:
+        yield from paragraph(
+            f"These scores are on different events. Compare them only like for like: less that of {against}, on "
+            "the events that both cover."
+        )
     if len(sources) > _SOURCES:
         yield f"{counted(len(sources) - _SOURCES, 'more source')} in the report (--html FILE)."
     yield "Lower is better. Expected is the score if the prices were right; then the slope would be 1."
@@ -158,6 +176,40 @@ def featured(study: Study) -> SourceResult:
     sources = [source for source in sources if source.no_verdict is None] or sources
     most = max(source.n for source in sources)
     return [source for source in sources if source.n >= most / 2][-1]
+
+
+def _league_table(standings: Sequence[Standing]) -> Iterator[str]:
+    if not standings:
+        return
+    rows = [
+        [
+            "Bookmaker",
+            "Margin",
+            "Favourites",
+            "Longshots",
+            "Shared",
+            "Score gap",
+            "Value bets",
+            "Yield",
+            "Adj. p",
+        ]
+    ]
+    for row in standings:
+        gap, beaten = row.accuracy, row.beaten
+        rows.append(
+            [
+                *(row.source, percent(row.margin)),
+                *(percent(toll.margin) if toll else "" for toll in (row.favourites, row.longshots)),
+                *((f"{gap.n:,}", f"{gap.gap.value:+.4f}") if gap else ("", "")),
+                *(
+                    (f"{beaten.bets:,}", f"{beaten.yield_.value:+.1%}", PVALUE(beaten.adjusted_pvalue))
+                    if beaten
+                    else ("", "", "")
+                ),
+            ]
+        )
+    yield from columns(rows)
+    yield from paragraph(f"{bookmakers.legend(standings)} {bookmakers.VALUE_BETS}")
 
 
 def _groups(study: Study, source: SourceResult) -> Iterator[str]:

@@ -106,7 +106,7 @@ def _played(row: Backtest, markets: Markets, settings: Settings) -> Backtest:
         strategy=strategy(value, allowed, settings.kelly_fraction),
         arbitrage=value.arbitrage(liked, 0.0),
         closing_line=value.closing_line(np.flatnonzero(liked & allowed), close),
-        close=close and close.name,
+        close=close.name if close else None,
     )
 
 

@@ -18,14 +18,15 @@ from oddsaudit.stats.money.rule_grid import Axis
 type Kind = Literal["side", "odds", "price", "pick", "move", "month", "column"]
 MOST_COLUMNS = 12
 MOST_CONDITIONS = 3
-_EACH_CONDITION = 1 / 8  # of a family's prior
+_EACH_CONDITION = 1 / 16  # of a family's prior
+_WITH_SIDE = 3
 _MOST_NUMBERED_GROUPS = 40
 _NUMBER_BANDS = 8
 
 _ODDS = np.array([1.25, 1.5, 2, 2.5, 3, 4, 5, 10, 20])
 _PRICES = np.array([0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 0.9])
 _MOVES = np.array([-0.1, -0.03, 0.03, 0.1])
-_PICKS = ("favourite", "outsider", "neither")
+_PICKS = ("favourite", "outsider")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -91,14 +92,16 @@ def searched_columns(markets: Markets) -> list[str]:
 def priors(found: Sequence[Feature]) -> dict[tuple[int, ...], float]:
     """Each choice of features that a rule may combine, and its weight. Simple rules are the likelier ones.
 
-    A rule must say which outcome to back, as backing them all only pays the margin. The side comes free.
+    A rule must say which outcome to back, as backing them all only pays the margin. The usual system
+    backs one side in some circumstance, so the side costs nothing and adds weight.
     """
     weights = {}
     for size in range(1, MOST_CONDITIONS + 1):
         for places in combinations(range(len(found)), size):
             kinds = [found[place].kind for place in places]
             if set(kinds) - {"month", "column"} and len({found[place].name for place in places}) == size:
-                weights[places] = _EACH_CONDITION ** max(size - kinds.count("side"), 1)
+                others = size - kinds.count("side")
+                weights[places] = _EACH_CONDITION ** max(others, 1) * (_WITH_SIDE if 0 < others < size else 1)
     return weights
 
 

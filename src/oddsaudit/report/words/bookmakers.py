@@ -3,9 +3,22 @@
 from collections.abc import Sequence
 
 from oddsaudit.analyses.money.named_sources import is_composite
-from oddsaudit.analyses.rivals.bookmakers import MIN_EDGE, Beaten, Standing
+from oddsaudit.analyses.rivals.bookmakers import FAVOURITES_UP_TO, LONGSHOTS_FROM, MIN_EDGE, Beaten, Standing
 from oddsaudit.report.words.edges import signed
 from oddsaudit.report.words.numbers import counted, listed, percent
+
+VALUE_BETS = (
+    f"Value bets have an edge over {MIN_EDGE:.0%} by the bookmaker with the lowest margin at that time."
+)
+
+
+def legend(standings: Sequence[Standing]) -> str:
+    reference = next((row.accuracy.against for row in standings if row.accuracy), "the fullest source")
+    return (
+        f"The score gap is to {reference}, on the events that both price; lower is better. The margin on favourites "
+        f"(odds up to {FAVOURITES_UP_TO}) and on longshots (from {LONGSHOTS_FROM}) is the loss to expect at the "
+        "sharpest bookmaker's fair prices."
+    )
 
 
 def where(beaten: Beaten) -> str:
@@ -17,7 +30,7 @@ def best(standings: Sequence[Standing]) -> str:
     cheap, dear = (extreme(real, key=lambda row: row.margin) for extreme in (min, max))
     text = (
         f"{cheap.source} has the lowest margin ({percent(cheap.margin)}) and {dear.source} the highest "
-        f"({percent(dear.margin)})."
+        f"({percent(dear.margin)}), before any commission."
     )
     gaps = [row.accuracy for row in real if row.accuracy]
     if not gaps:

@@ -28,5 +28,5 @@ def round_edges(values: Floats, bands: int) -> Floats:
         for below, cut, above in zip(marks, marks[1:], [*marks[2:], marks[-1]], strict=False)
         if cut < ordered[-1] or cut <= cuts[-1]
     ]
-    edges: Floats = np.unique(rounded)
-    return edges[edges > ordered[0]]
+    edges: Floats = np.unique([edge for edge in rounded if edge > ordered[0]])
+    return edges

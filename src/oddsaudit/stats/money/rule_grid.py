@@ -42,7 +42,7 @@ class Axis:
     def sums(self, cube: NDArray[Any], along: int) -> NDArray[Any]:
         """From totals by level to totals by condition."""
         if not self.ordered:
-            return cube[(slice(None),) * along + (slice(self.levels),)]
+            return cube.swapaxes(0, along)[: self.levels].swapaxes(0, along)
         first, end = (ends[:, None] for ends in self.spans)
         levels = np.arange(self.levels + 1)
         within = ((first <= levels) & (levels < end)).astype(cube.dtype)
@@ -131,7 +131,7 @@ class Grid:
         sample[cell] = np.arange(len(cell))
         return cls(cell, tuple(Axis(axis.codes[sample], axis.levels, axis.ordered) for axis in axes))
 
-    def by_cell(self, values: Floats) -> Floats:
+    def by_cell(self, values: Floats | Bools) -> Floats:
         return np.bincount(self.cell, values).astype(float, copy=False)
 
     def families(self, choices: Iterable[tuple[int, ...]]) -> Iterator[Family]:

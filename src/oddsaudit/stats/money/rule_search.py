@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.money.offers import Offers
@@ -63,9 +64,8 @@ class Search:
         """
         risked, net_odds = offers.at_risk * used, 1 / offers.cost - 1
         variance = risked * risked * net_odds
-        counts, profits, variances, skews = map(
-            grid.by_cell, (risked > 0, offers.profits * used, variance, variance * risked * (net_odds - 1))
-        )
+        counts, profits = grid.by_cell(risked > 0), grid.by_cell(offers.profits * used)
+        variances, skews = grid.by_cell(variance), grid.by_cell(variance * risked * (net_odds - 1))
         found = []
         for family in grid.families(priors):
             if len(rules := np.flatnonzero(family.distinct(counts, MIN_BETS))):
@@ -128,7 +128,7 @@ class Search:
                 yield Candidate(each.family.spans(each.rules[at]), float(each.z[at]) / widening, each.among)
 
 
-def _peaks(tried: Tried, key: Ints, profits: Floats, variances: Floats) -> Floats:
+def _peaks(tried: Tried, key: Ints, profits: NDArray[np.float32], variances: Floats) -> Floats:
     """The highest z among a family's rules, in each replay."""
     family, size = tried.family, math.prod(tried.family.shape)
     order = np.argsort(key)
