@@ -179,3 +179,10 @@ def test_odds_go_by_range_and_dates_by_month():
     found = audit_bets(betting_record(300), by="Odds,date,year")
     assert (len(found.groups["date"]), list(found.groups["year"])) == (12, ["2025"])
     assert "2 to 2.99" in str(found)
+
+
+def test_a_trader_who_closes_early_is_sent_to_the_evidence():
+    profit = np.tile([0.5, 0.4, -0.3], 200)
+    rows = {"odds": [2] * 600, "stake": [10] * 600, "result": ["sold"] * 600, "profit": profit}
+    assert "add --monitor" in audit_bets(rows).text
+    assert audit_bets(rows, monitor=True).chance.significant

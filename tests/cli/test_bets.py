@@ -39,3 +39,10 @@ def test_the_record_is_never_overwritten(record, capsys):
     assert run(record, "--json", record) == 2
     assert "would be overwritten" in capsys.readouterr().err
     assert record.read_bytes() == before
+
+
+def test_the_page_repeats_its_command(record, tmp_path):
+    assert run(record, "--html", tmp_path / "bets.html", "--by", "Match", "--tried", 3, "--monitor") == 0
+    page = (tmp_path / "bets.html").read_text(encoding="utf-8")
+    assert "<h1>You lost 5 on 2 bets." in page
+    assert all(flag in page.partition("<pre>")[2] for flag in ("--by Match", "--tried 3", "--monitor"))

@@ -1,5 +1,16 @@
 """The terminal summary: about one screen, with the answer first."""
 
+# Only an audit's own summary needs these.
+__lazy_modules__ = [
+    "oddsaudit.analyses.accuracy.summary",
+    "oddsaudit.analyses.money.trades",
+    "oddsaudit.analyses.study",
+    "oddsaudit.report.highlights",
+    "oddsaudit.report.words.history",
+    "oddsaudit.report.words.sides",
+    "oddsaudit.report.words.trades",
+]
+
 import math
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence

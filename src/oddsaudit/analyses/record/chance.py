@@ -94,15 +94,20 @@ class Run:
 
     def allowing(self, pvalue: float, rules: Rules) -> tuple[float, tuple[Allowance, ...]]:
         """Skill must also pass the tests that a staking plan, shared luck and looking again cannot fool."""
-        tests = {"staking": self._with_even_risks, "shared luck": self._with_shared_luck}
         raised_by: list[Allowance] = []
-        if rules.monitor:
-            watched = min(1 / self.evidence().value, 1.0) if self.ledger.profit > 0 else 1.0
-            pvalue, raised_by = max(watched, pvalue), ["monitoring"] if watched > pvalue else []
-        for allowance in ("staking", "shared luck"):
-            is_due = pvalue <= LEVEL or (allowance == "staking" and rules.chases)
-            if is_due and (raised := tests[allowance](pvalue)) > pvalue:
-                pvalue, raised_by = raised, [*raised_by, allowance]
+
+        def allow(allowance: Allowance, found: float) -> float:
+            raised_by.extend([allowance] * (found > pvalue))
+            return found
+
+        if rules.monitor:  # the evidence needs no allowance for staking
+            pvalue = allow(
+                "monitoring", min(1 / self.evidence().value, 1.0) if self.ledger.profit > 0 else 1.0
+            )
+        elif pvalue <= LEVEL or rules.chases:
+            pvalue = allow("staking", max(pvalue, self._with_even_risks(pvalue)))
+        if pvalue <= LEVEL:
+            pvalue = allow("shared luck", max(pvalue, self._with_shared_luck()))
         return pvalue, tuple(raised_by)
 
     def _with_even_risks(self, pvalue: float) -> float:
@@ -116,7 +121,7 @@ class Run:
         even = Ledger(replace(offers, stake=stakes * scale, known_profit=offers.profits * scale))
         return min(even.pvalue, _STAKING_GAIN * pvalue)
 
-    def _with_shared_luck(self, _: float) -> float:
+    def _with_shared_luck(self) -> float:
         offers = self.ledger.offers
         return SharedLuck(offers.clusters.codes, self.day).pvalue(offers.profits, offers.stakes)
 

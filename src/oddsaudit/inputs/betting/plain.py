@@ -116,8 +116,8 @@ def _endings(headers: Headers, options: Options, words: Mapping[str, Ended]) -> 
         return np.where(np.isnan(amounts), Ended.OPEN, np.where(amounts > 0, Ended.WON, Ended.LOST))
     column = headers["result"]
     ended = endings(column, options, words)
-    held_no = headers.say("no", "side", "pick")
-    if held_no.any() and (turned := held_no & says(column, "yes|no")).any():
+    answered = says(column, "yes|no")
+    if answered.any() and (turned := answered & headers.say("no", "side", "pick")).any():
         headers.table.notes.append(
             f"{shown(column.name)} is how the market ended, so a bet on No wins on No."
         )

@@ -121,6 +121,15 @@ def skill(record: BettingRecord) -> str:
     if chance.raised_by and chance.raw_pvalue <= 0.05:
         doubts = listed([_DOUBTS[each].format(tried=record.tried) for each in chance.raised_by])
         return f"The profit looks like skill, but {doubts}. {rate}."
+    if (
+        2 * record.cashed_out > record.n
+        and record.evidence >= THRESHOLD * record.tried
+        and not record.monitor
+    ):
+        return (
+            f"Luck could explain this profit if your bets had been left to run. {rate}. As you close most of them "
+            "early, add --monitor, which goes by what they really made."
+        )
     needed = [row.bets for row in record.bets_needed if row.basis == "yield so far" and row.bets > record.n]
     more = "".join(
         f" At this rate it would take about {float(f'{bets:.2g}'):,.0f} bets to know." for bets in needed

@@ -1,8 +1,11 @@
 """Betfair's three statements: settled bets in any language, bet history, and profit and loss by market."""
 
+import math
 import re
+from collections import defaultdict
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from itertools import count
 
 import numpy as np
 
@@ -18,7 +21,7 @@ from oddsaudit.inputs.names import value_key
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values import codes
-from oddsaudit.inputs.values.dates import parse_time
+from oddsaudit.inputs.values.dates import DAY, parse_time
 from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.inputs.values.where import keep_rows
 from oddsaudit.options.table import Options
@@ -69,8 +72,8 @@ def _read_settled(table: Table, options: Options) -> Bets:
     placed = _seconds(column["Placed"])
     every = np.ones(len(table), dtype=bool)
     described = [column[name] for name in ("Description", "Odds", "Stake")]
-    has_id = column["Description"].each(lambda cell: bool(_BET_ID.search(cell))) > 0
-    drop_repeated_rows(table, described, None if has_id.all() else placed, every)
+    has_id = bool(_BET_ID.search(column["Description"].text(0)))
+    drop_repeated_rows(table, described, None if has_id else placed, every)
     odds, stake, liability, profit = (numbers(column[name]) for name in _SETTLED[4:8])
     table.drop(np.isnan(profit) | (profit == 0), "void")
     column["Odds"].refuse(~(odds > 1), "is not the odds of a bet.")
@@ -88,33 +91,40 @@ def _read_settled(table: Table, options: Options) -> Bets:
 
 def _event_and_market(description: Column, settled: Column) -> tuple[Ints, Ints]:
     """From "EVENT SELECTION-MARKET | ID". A match is known by its start, and a race by when it was settled."""
-    seen: dict[str, int] = {}
+    seen: defaultdict[str, int] = defaultdict(count().__next__)
 
-    def code(text: str) -> int:
-        return seen.setdefault(text, len(seen))
+    @cache
+    def parts(title: str) -> tuple[int, int, int]:
+        text = value_key(title)
+        match = _MATCH.match(text)
+        return (
+            seen[match[0]] if match else -1,
+            seen[text.partition(" ")[0]],
+            seen[text.rpartition("-")[2].strip()],
+        )
 
-    match = description.each(lambda cell: code(found[0]) if (found := _MATCH.match(_title(cell))) else -1)
-    first = description.each(lambda cell: code(_title(cell).partition(" ")[0]))
-    name = description.each(lambda cell: code(_title(cell).rpartition("-")[2].strip()))
-    when = settled.categories()[0] + 1
-    day = np.unique(_seconds(settled) // (7 * 86_400), return_inverse=True)[
-        1
-    ]  # a return match is weeks later
-    event = codes.combined(
-        [np.where(match < 0, first, match).astype(np.intp), np.where(match < 0, when, day)]
-    )
-    return event, codes.dense(codes.combined([event, name.astype(np.intp), when]))
-
-
-def _title(description: str) -> str:
-    return value_key(description.partition("|")[0])
+    found = np.array([parts(cell.partition("|")[0]) for cell in description.texts()], np.intp)
+    match, first, name = found[description.codes].T
+    seconds = _seconds(settled)
+    # A return match is weeks later.
+    when, week = (np.unique(each, return_inverse=True)[1] for each in (seconds, seconds // (7 * DAY)))
+    event = codes.combined([np.where(match < 0, first, match), np.where(match < 0, when, week)])
+    return event, codes.dense(codes.combined([event, name, when]))
 
 
 def _seconds(column: Column) -> Floats:
-    def parse(cell: str) -> float:
-        return parse_time(re.sub(r"[^\W\d]{3,}", lambda word: _MONTHS.get(word[0], word[0]), value_key(cell)))
+    """Each day and each time of day is read once."""
 
-    seconds = column.each(parse)
+    @cache
+    def parse(text: str) -> float:
+        return parse_time(re.sub(r"[^\W\d]{3,}", lambda word: _MONTHS.get(word[0], word[0]), value_key(text)))
+
+    def in_two(cell: str) -> float:
+        day, _, clock = cell.partition(" ")
+        seconds = parse(day) + parse_time(f"1970-01-01 {clock or '00:00'}")
+        return seconds if math.isfinite(seconds) else parse(cell)
+
+    seconds = column.each(in_two)
     return np.where(np.isfinite(seconds), seconds, np.nan)
 
 

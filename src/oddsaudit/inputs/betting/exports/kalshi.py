@@ -31,10 +31,13 @@ def _dollars(table: Table, name: str) -> Floats:
 
 
 def _read(table: Table, options: Options) -> Bets:
-    table.load(table.header)
+    overlap = len(table.parts) > 1
+    table.load(name for name in table.header if overlap or not name.startswith("close_"))
     keep_rows(table, options)
-    opened, closed = (read_seconds(table.optional(f"{end}_timestamp")) for end in ("open", "close"))
-    drop_repeated_rows(table, list(map(table.optional, table.header)), closed, table.kept)
+    if overlap:
+        closed = read_seconds(table.optional("close_timestamp"))
+        drop_repeated_rows(table, list(map(table.optional, table.header)), closed, table.kept)
+    opened = read_seconds(table.optional("open_timestamp"))
     profit, is_trade = _dollars(table, _PROFIT), says(table.column("type"), "trade")
     if credits := float(np.nansum(profit[table.kept & ~is_trade])):
         table.notes.append(f"Credits of {credits:,.2f} are not bets, and are not in the profit.")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -28,11 +29,13 @@ _COLUMNS = {
     "pick": ["bet_info"],
     "line": [],
 }
+_ALSO_READ = ("time_settled_iso", "sportsbook", "type", "sports", "leagues")
 _NIGHT = 10 * 3600  # an American evening's games are settled by 10:00 UTC
 _HOME = re.compile(r" (?:@|at|vs?\.?) .*?(\S+)$")
 
 
 def _read(table: Table, options: Options) -> Bets:
+    table.load([*chain(*_COLUMNS.values()), *_ALSO_READ])
     bets = read_plain(
         table, {"odds_format": "decimal", **options}, _COLUMNS, words={"placed": Ended.OPEN}, trusted=True
     )

@@ -21,9 +21,10 @@ _DUST = 0.02  # the share of the tokens that fees and rounding may leave unaccou
 
 
 def _read(table: Table, options: Options) -> Bets:
-    table.load(table.header)
+    columns = table.header if len(table.parts) > 1 else _COLUMNS
+    table.load(columns)
     time, action = read_seconds(table.column("timestamp")), table.column("action")
-    drop_repeated_rows(table, list(map(table.optional, table.header)), None, table.kept)
+    drop_repeated_rows(table, list(map(table.optional, columns)), None, table.kept)
     cash, tokens = (np.abs(numbers(table.column(name))) for name in ("usdcAmount", "tokenAmount"))
     buy, sell, redeem = (says(action, words) for words in ("buy|split", "sell|merge", "redeem|claim|lost"))
     if rewards := float(np.nansum(cash[table.kept & says(action, ".*(rebate|reward|yield).*")])):
