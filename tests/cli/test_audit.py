@@ -48,7 +48,7 @@ def test_printed_json_is_that_of_python(run):
     [("--prob price --odds bookie", "price, bookie"), ("--odds bookie --prob price", "bookie, price")],
 )
 def test_sources_are_in_the_order_typed(run, flags, order):
-    assert f"earliest first: {order}" in run(f"audit t.csv {flags} --json -")[1]
+    assert ", ".join(json.loads(run(f"audit t.csv {flags} --json -")[1])["sources"]) == order
 
 
 def test_outputs(run, tmp_path):

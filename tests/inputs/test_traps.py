@@ -243,17 +243,6 @@ def test_a_role_taken_from_a_name_is_reported():
     assert "Took my_model for a model" in str(oa.audit(markets))
 
 
-@pytest.mark.parametrize(
-    ("later", "earlier"), [("close", "open"), ("ClosingPrice", "price"), ("PSCH", "PSH")]
-)
-def test_a_later_price_given_first(refusal, later, earlier):
-    made = contracts()
-    table = {later: made["price"], earlier: made["price"] * 0.9, "result": made["result"]}
-    assert "it is the later price" in str(refusal(table, prob=[later, earlier]))
-    assert len(oa.read(table, prob=[earlier, later]).sources) == 2
-    assert len(oa.read(table, prob=[later, earlier], trust=True).sources) == 2
-
-
 def test_a_list_of_columns_is_explained(refusal):
     assert "For one source, give 'x,y,z'" in str(refusal(matches(), odds=["x", "y", "z"], outcome="result"))
 

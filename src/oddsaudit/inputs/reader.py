@@ -30,9 +30,9 @@ def read(data: Data, **keywords: Unpack[ReadOptions]) -> Markets:
     data
         CSV, Parquet or Excel files, folders of them, a download, a data frame or a dict of columns.
     **keywords
-        The command's flags. One that can be repeated takes a list, and NAME=VALUE may be a dict. Sources are
-        earliest first, so the order of `prob` and `odds` matters. A second table may be anything that `data`
-        may be, and `aliases` may be a dict.
+        The command's flags. One that can be repeated takes a list, and NAME=VALUE may be a dict. The order
+        of `prob` and `odds` says nothing about time: `order` does. A second table may be anything that
+        `data` may be, and `aliases` may be a dict.
 
     Examples
     --------

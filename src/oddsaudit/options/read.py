@@ -49,7 +49,7 @@ class PriceOptions(TypedDict, total=False):
     ]
     odds: Annotated[
         Sources | None,
-        Option("[NAME=]COLS", "Odds, likewise. Give market sources earliest first.", many=True),
+        Option("[NAME=]COLS", "Odds, likewise.", many=True),
     ]
     model: Annotated[
         Names | None,
@@ -58,6 +58,21 @@ class PriceOptions(TypedDict, total=False):
             "A source that is a forecast under test, not a market.",
             Field(SHAPE, "Models", hint="Sources that are forecasts under test."),
             many=True,
+        ),
+    ]
+    order: Annotated[
+        Names | None,
+        Option(
+            "NAME,NAME",
+            "Market sources from earliest to latest, where their names do not say.",
+            Field(
+                SHAPE,
+                "Order in time",
+                hint="Market sources, earliest first, such as monday,friday.",
+                empty=AUTOMATIC,
+            ),
+            many=True,
+            excludes=["history"],
         ),
     ]
     outcome: Annotated[
@@ -242,6 +257,16 @@ class EventOptions(TypedDict, total=False):
             "Rows with one value may depend on each other; none if no rows do.",
             Field(RESULTS, "Cluster", "columns", "Rows that share it may be linked.", empty=AUTOMATIC),
             many=True,
+        ),
+    ]
+    independent_days: Annotated[
+        bool,
+        Option(
+            "",
+            "Events that settle on one day share no luck.",
+            Field(SHAPE, "Events on one day share no luck", "flag"),
+            parse=bool,
+            default=False,
         ),
     ]
     forecaster: Annotated[

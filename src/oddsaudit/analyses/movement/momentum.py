@@ -30,9 +30,11 @@ class TrendRule(Record):
     text: str = ""
 
 
-def trend_rules(moves: Moves) -> Rows[TrendRule]:
-    """The rules that traded in enough clusters to be tested."""
-    tried = [(1, 0, martingale.follow_at_once(moves), martingale.follow_through_pvalue(moves))]
+def trend_rules(moves: Moves, *, blurred: bool = False) -> Rows[TrendRule]:
+    """The rules that traded in enough clusters to be tested. `blurred` prices lag, so a rule on them must wait."""
+    tried = (
+        [] if blurred else [(1, 0, martingale.follow_at_once(moves), martingale.follow_through_pvalue(moves))]
+    )
     for window in WINDOWS:
         gain = martingale.follow_trend(moves, window)
         tried.append((window, 1, gain, gain.pvalue))

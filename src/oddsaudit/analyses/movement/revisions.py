@@ -11,13 +11,17 @@ from oddsaudit.analyses.movement import revision_tables as tables
 from oddsaudit.analyses.movement.momentum import TrendRule, strongest_rule, trend_rules
 from oddsaudit.markets import Markets, Paths
 from oddsaudit.records import Record, Rows
-from oddsaudit.stats.arrays import Bools
+from oddsaudit.stats.arrays import Bools, Ints
+from oddsaudit.stats.groups.means import dense
 from oddsaudit.stats.paths import martingale
 from oddsaudit.stats.paths.moves import Gain, Moves
 
 SOURCE = "history"
 """What the findings on revisions give as their source."""
 STRIDES = (1, 3, 7)
+_LAGGING = (
+    "Each price is the middle of several with one stamp, which smooths the moves and looks like momentum."
+)
 
 
 @dataclass(frozen=True)
@@ -49,19 +53,26 @@ def revisions(markets: Markets) -> tuple[Revisions | None, list[Finding]]:
     paths = markets.paths
     if paths is None:
         return None, []
-    moves = Moves(paths.event, paths.price, (markets.winner == 0).astype(float), markets.cluster)
+    moves = Moves(
+        paths.event, paths.price, (markets.winner == 0).astype(float), markets.cluster, _turns(markets, paths)
+    )
     if moves.where(moves.index > 0).clusters.count < MIN_CLUSTERS:
         return None, []
     progress.step("Testing the revisions")
     tested, no_verdict = _tested(moves, paths)
-    rules, net = trend_rules(tested), martingale.excess_movement(moves, net_of_bounce=True)
+    rules, net = (
+        trend_rules(tested, blurred=paths.blurred),
+        martingale.excess_movement(moves, net_of_bounce=True),
+    )
     intervals = _intervals(moves, paths)
     result = Revisions(
         step=paths.step,
         markets=len(moves.starts),
         clusters=moves.clusters.count,
         n=len(moves.price),
-        caveat=no_verdict or _untrusted(len(moves.starts) - len(tested.starts)),
+        caveat=no_verdict
+        or (_LAGGING if paths.blurred else None)
+        or _untrusted(len(moves.starts) - len(tested.starts)),
         tested_markets=len(tested.starts),
         no_verdict=no_verdict,
         rules=rules,
@@ -73,6 +84,11 @@ def revisions(markets: Markets) -> tuple[Revisions | None, list[Finding]]:
         earlier_prices=Rows(tables.earlier_prices(moves)),
     )
     return result, [*_rule_findings(result), *_table_findings(result, net)]
+
+
+def _turns(markets: Markets, paths: Paths) -> Ints | None:
+    """Each point's place among the steps that hold a price."""
+    return dense(paths.time.astype(np.int64) // paths.step)[1] if markets.days_shared else None
 
 
 def _intervals(moves: Moves, paths: Paths) -> dict[int, Bools]:

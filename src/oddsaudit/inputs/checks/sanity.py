@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.checks.source_order import check_order
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Markets, Source
@@ -21,7 +20,6 @@ _ENOUGH = 200_000
 
 def check(markets: Markets, table: Table, rows: Ints, *, scaled: bool) -> None:
     """`rows` are the events' rows in the table. `scaled` says that prices were percentages or odds."""
-    check_order(markets.sources, _ANYWAY)
     for source in markets.sources:
         events = independent_events(markets, source)
         if not len(events):

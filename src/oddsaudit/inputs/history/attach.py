@@ -36,6 +36,10 @@ FINAL_VOLUME = (
     "These markets were chosen by their final volume, which selects on the outcome: upsets draw trade, "
     "so longshots can look underpriced and moves can look persistent in a fair market."
 )
+BLURRED = (
+    "Several prices share each stamp, so their order is lost and their middle is used. That lags the market, so "
+    "only the tests of momentum that skip a step are made."
+)
 UNDATED = (
     "With neither times of trades nor scheduled ends to go by, the data may hold the markets that closed early "
     "without their siblings that were still open."
@@ -131,6 +135,8 @@ def attach_history(
     if trades is None and not one_contract:  # a large order sweeps many prices at once
         slips.check_one_contract(summary, paths, ids)
     paths = replace(paths, trusted=chosen[paths.event] & (reason is None), no_verdict=reason)
+    if paths.blurred:
+        sources, counts = [replace(source, blurred=True) for source in sources], [*counts, BLURRED]
     if no_verdict:
         sources = [replace(s, no_verdict=" ".join(filter(None, (s.no_verdict, no_verdict)))) for s in sources]
     unused = listed("Rows of the history that are not used: ", summary.unused)
@@ -154,10 +160,10 @@ def _reduce(markets: Markets, ticks: Ticks, horizons: list[int]) -> tuple[Ticks,
         closed = np.where(np.isfinite(last), last + 1, np.nan)
         notes = ("No end is given (--closed, --scheduled), so each market's last row is taken as its close.",)
     ends = choose_ends(scheduled, closed)
-    summary = summarise(ticks, ends.anchor, ends.closed, horizons)
+    summary = summarise(ticks, ends.anchor, ends.until, horizons)
     if not ticks.midpoints and not ticks.roles & {"volume", "taker"} and piled_at_half(summary):
         ticks = without_empty_books(ticks)
-        summary = summarise(ticks, ends.anchor, ends.closed, horizons)
+        summary = summarise(ticks, ends.anchor, ends.until, horizons)
     if stop_early(ends, np.isnan(closed), summary.first, summary.last):
         ends = replace(ends, no_verdict=ends.no_verdict or UNSEEN_CLOSES)
     return ticks, replace(ends, notes=(*notes, *ends.notes)), summary

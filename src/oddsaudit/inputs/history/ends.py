@@ -1,12 +1,15 @@
 """What horizons count back from, and which markets make a sample that does not look ahead."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from oddsaudit.inputs.history import cutoff
 from oddsaudit.inputs.history.durations import DAY, SECOND, in_words
 from oddsaudit.stats.arrays import Bools, Floats, Times
+
+_ENOUGH, _MOSTLY = 20, 0.9  # closes, and the share of them at midnight, that show them to be dates
 
 FROM_CLOSE = (
     "These prices are counted back from the actual close, which looks ahead: "
@@ -37,6 +40,19 @@ class Ends:
     left_out: dict[str, Bools]
     no_verdict: str | None
     notes: tuple[str, ...]
+
+    @cached_property
+    def until(self) -> Floats:
+        """The prices before this moment were made while the market was open.
+
+        A close that is given as a date came at some time on that day. Leaving out the day's prices would leave out
+        just those that an early Yes was about to follow.
+        """
+        known = self.closed[~np.isnan(self.closed)]
+        if len(known) < _ENOUGH or np.mean(known % DAY == 0) < _MOSTLY:
+            return self.closed
+        early = self.closed < self.anchor if self.by_schedule else True
+        return np.where(early & (self.closed % DAY == 0), self.closed + DAY, self.closed)
 
 
 def milliseconds(times: Times | None, count: int) -> Floats:

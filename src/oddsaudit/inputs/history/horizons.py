@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddsaudit.inputs.history.durations import SECOND, in_words
+from oddsaudit.inputs.history.durations import DAY, SECOND, in_words
 from oddsaudit.inputs.history.ends import Ends
 from oddsaudit.inputs.history.reduction import Summary
 from oddsaudit.markets import Source, yes_no_source
 from oddsaudit.stats.arrays import Bools, Floats
+
+_ENOUGH = 20  # markets, to show a timetable
+_UNEVEN = 0.02
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ def horizon_sources(
     horizons: Mapping[str, int], summary: Summary, ends: Ends, payout: Floats, limits: Limits
 ) -> tuple[list[Source], list[str]]:
     """The horizons that have a price, earliest first, and a sentence on each that counts what it left out."""
-    sources, notes = [], []
+    sources, notes, cadence = [], [], _cadence(summary, ends) if ends.by_schedule else None
     for stage, (name, length) in enumerate(horizons.items()):
         moment, price = ends.anchor - length, summary.price[:, stage]
         age = moment - summary.quoted_at[:, stage]
@@ -34,7 +37,7 @@ def horizon_sources(
         kept, left_out = sift(
             ~np.isnan(ends.anchor),
             {
-                "already closed": ends.closed <= moment if length else ends.closed < moment,
+                "already closed": _closed_by(moment, age, ends, cadence) if length else ends.closed < moment,
                 "with no price yet": np.isnan(price),
                 "stuck near 0.5, as the middle of an empty book is": (price == 0.5) & limits.midpoints,
                 # Counting back from the close is there to match published tables, which keep these.
@@ -60,6 +63,29 @@ def horizon_sources(
             details = {"stage": stage, "no_verdict": ends.no_verdict, "age": age, "bouncing": True}
             sources.append(yes_no_source(name, price, horizon=length / SECOND, **details))
     return sources, notes
+
+
+def _cadence(summary: Summary, ends: Ends) -> float | None:
+    """The time between prices, if they come by a timetable."""
+    live = (summary.rows > 2) & (summary.last <= ends.until + DAY)
+    if np.count_nonzero(live) < _ENOUGH:
+        return None
+    span, rows = (summary.last - summary.first)[live], summary.rows[live]
+    # A last row may come from after the close, and is then in the span but not among the rows.
+    gaps = span / np.where(summary.last[live] < ends.until[live], rows - 1, rows)
+    usual = float(np.median(gaps))
+    return usual if usual and np.mean(np.abs(gaps / usual - 1) < _UNEVEN) > 0.8 else None
+
+
+def _closed_by(moment: Floats, age: Floats, ends: Ends, cadence: float | None) -> Bools:
+    """The markets to leave out at a moment, without a look at what followed the price that the others have.
+
+    On a timetable, all have the price of its last turn. One that closed since then must stay, as leaving it out
+    would leave out a Yes. Otherwise a close that is known only by its date is taken to be at noon.
+    """
+    if cadence is None:
+        return (ends.closed + ends.until) / 2 <= moment
+    return (ends.closed <= moment) & ~(age < cadence * (1 - _UNEVEN))
 
 
 def backwards(source: Source, payout: Floats) -> str | None:

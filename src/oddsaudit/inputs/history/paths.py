@@ -16,6 +16,7 @@ MAX_POINTS = 2_000_000
 MAX_SNAPSHOTS = 100_000
 
 _SHORT_STEPS = (DAY, 6 * HOUR, 3 * HOUR, HOUR, 15 * MINUTE, 5 * MINUTE, MINUTE, 10 * SECOND, SECOND)
+_TIED = 0.05  # of the prices at the horizons
 _STEPS_IN_A_LIFE = 10
 _SNAPSHOTS_IN_A_LIFE = 6
 
@@ -25,12 +26,20 @@ def thin_paths(ticks: Ticks, summary: Summary, ends: Ends, min_volume: float) ->
     live = ~np.isnan(ends.anchor) & (summary.rows > 0)
     span = np.minimum(summary.last, ends.closed)[live] - summary.first[live]
     step = choose_step(span, summary.rows[live])
-    event, number, price, volume = thin(ticks, np.where(live, summary.traded, np.nan), ends.closed, step)
+    event, number, price, volume = thin(ticks, np.where(live, summary.traded, np.nan), ends.until, step)
     settled = (price == 0) | (price == 1)  # whatever the payout, or the points would be picked by outcome
     kept = _sum_before(event, settled) + settled == 0
     kept &= _sum_before(event, volume) >= min_volume
     time = (number[kept] * (step // SECOND)).astype("datetime64[s]")
-    return Paths(event[kept], time, price[kept], step // SECOND)
+    return Paths(event[kept], time, price[kept], step // SECOND, blurred=_is_blurred(summary, step))
+
+
+def _is_blurred(summary: Summary, step: int) -> bool:
+    """Whether different prices often share a stamp, and the stamps are whole steps or hours."""
+    stamps = summary.quoted_at[summary.tied]
+    if len(stamps) <= _TIED * np.count_nonzero(~np.isnan(summary.price)):
+        return False
+    return bool(np.mean(stamps % min(step, HOUR) == stamps[0] % min(step, HOUR)) > 0.5)
 
 
 def choose_step(span: Floats, rows: Floats) -> int:

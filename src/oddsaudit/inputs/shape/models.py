@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from oddsaudit.inputs.keywords import known, names
-from oddsaudit.inputs.names import listed
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.values.outcomes import words
 from oddsaudit.options.table import Options
@@ -21,10 +20,4 @@ def with_models(parsed: Parsed, options: Options) -> Parsed:
             for name in models
         ]
     every = tuple(replace(p, role="model", stage=0) if p.name in models else p for p in parsed.prices)
-    stages = {prices.stage: prices.name for prices in every if prices.role == "market"}
-    if len(stages) > 1 and any(p.option != "source" and p.role == "market" for p in every):
-        notes.append(
-            f"Market sources are taken as earliest first: {listed(stages.values())}. If one is a forecast and "
-            "not a price, name it with --model."
-        )
     return replace(parsed, prices=every)

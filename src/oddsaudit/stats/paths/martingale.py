@@ -86,7 +86,7 @@ def follow_trend(moves: Moves, window: int) -> Gain:
     bid and ask take turns, which looks like momentum. So both ways are tried, and the weaker counts.
     """
     gains = [
-        part.gain(part.earlier(_trend(part, window), 1))
+        part.gain(part.earlier(_trend(part, window), 1), shared_news=True)
         for part in (moves, moves.where(moves.changes(moves.price)))
     ]
     weaker = max(gains, key=lambda gain: math.inf if math.isnan(gain.pvalue) else gain.pvalue)
@@ -102,7 +102,7 @@ def follow_at_once(moves: Moves) -> Gain:
 
 def follow_through_pvalue(moves: Moves) -> float:
     """One-sided: does `follow_at_once` gain more than a quote that trails inside the spread can give?"""
-    net = moves.gain(_trend(moves, 1), cost=STICKINESS)
+    net = moves.gain(_trend(moves, 1), cost=STICKINESS, shared_news=True)
     return one_sided(net.pvalue, net.total.value)
 
 

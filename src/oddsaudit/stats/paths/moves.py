@@ -12,8 +12,10 @@ import numpy as np
 
 from oddsaudit.records import UNDEFINED, Estimate
 from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.fields import pick
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import mean_interval
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,14 @@ class Moves:
     """1 or 0, by event."""
     cluster: Ints | None = None
     """By event."""
+    turn: Ints | None = None
+    """The calendar step of each point, from 0. The moves of one step may share their news."""
 
     def where(self, kept: Bools) -> Moves:
         """Some of the points. They stay a martingale if each is kept or not without knowing what follows."""
-        return self if kept.all() else Moves(self.event[kept], self.price[kept], self.payout, self.cluster)
+        if kept.all():
+            return self
+        return Moves(self.event[kept], self.price[kept], self.payout, self.cluster, pick(self.turn, kept))
 
     def changes(self, values: Floats | Ints) -> Bools:
         """Each event's first point, and those at which `values` differs from the point before."""
@@ -111,10 +117,11 @@ class Moves:
         totals = np.cumsum(values)
         return totals - np.repeat(totals[self.starts] - values[self.starts], self.lengths)
 
-    def gain(self, weights: Floats, *, cost: float = 0.0) -> Gain:
+    def gain(self, weights: Floats, *, cost: float = 0.0, shared_news: bool = False) -> Gain:
         """The sum of `weights` times the moves, less `cost` a share, with a cluster-robust score interval.
 
         Any price may jump to 0 or 1. The interval allows for jumps of that size even if the sample has none.
+        With `shared_news` the p-value also allows for news that moves many markets at once.
         """
         sizes = np.abs(weights)
         shares = np.add.reduceat(sizes, self.starts)
@@ -124,7 +131,11 @@ class Moves:
         mean = mean_interval(totals, clusters, jumps=self._jumps(weights, sizes))
         all_shares = float(shares.sum())
         stake = (all_shares - float(weights.sum())) / 2 + float(weights @ self.price)
-        return Gain(mean.estimate.scaled(len(held)), mean.pvalue, clusters.count, all_shares, stake)
+        pvalue = mean.pvalue
+        if shared_news and self.turn is not None and pvalue < 1:
+            gains = math.copysign(1, mean.estimate.value) * (weights * self.move - cost * sizes)
+            pvalue = max(pvalue, 2 * SharedLuck(day=self.turn).pvalue(gains, np.zeros(len(gains))))
+        return Gain(mean.estimate.scaled(len(held)), pvalue, clusters.count, all_shares, stake)
 
     @cached_property
     def _settlement(self) -> tuple[Floats, Floats, Floats]:
