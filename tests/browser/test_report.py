@@ -5,6 +5,7 @@ from html import escape
 import pytest
 
 import oddsaudit as oa
+from oddsaudit import simulate
 from oddsaudit.report import html, theme, vega
 from tests.report.studies import HOSTILE, study
 
@@ -127,3 +128,16 @@ def test_it_works_in_a_sandboxed_frame_that_allows_only_its_hashes(visit):
     draw_everything(frame)
     assert frame.url == "about:srcdoc"
     assert frame.evaluate("scrollY") > 0
+
+
+def test_a_forecaster_can_be_found_on_a_long_leaderboard(visit):
+    table = simulate.tournament(300, 40, answers=20).table
+    name = "<img src=x> Zoë"
+    table["forecaster"][table["forecaster"] == "F300"] = name
+    result = oa.rank(oa.read(table, forecaster="forecaster", on="question"))
+    page = visit(result.to_html(), width=360)
+    draw_everything(page)
+    page.fill("input.find", "zoe")
+    rank = next(entry.rank.value for entry in result.leaderboard if entry.name == name)
+    assert page.locator("#table-leaderboard tbody td").all_inner_texts()[:2] == [name, str(rank)]
+    assert page.evaluate("[document.images.length, document.documentElement.scrollWidth]") == [0, 360]

@@ -13,4 +13,4 @@ OUTCOMES = 1_000
 GROUPS = 10_000
 SOURCES = 200
 TEAM = 12  # forecasters. With more, the audit of a tournament's export is of the crowd
-SOURCE_CELLS = 20_000_000  # forecasters times questions, past which a long table is kept sparse
+SOURCE_CELLS = 125_000_000  # numbers, past which a long table's forecasters get no source each

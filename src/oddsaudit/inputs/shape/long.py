@@ -35,7 +35,7 @@ def widen(parsed: Parsed, options: Options, margin: str | None) -> tuple[Parsed,
         check_source_count(len(entrants.names), "forecaster")
     prices, others = _divide(parsed.prices)
     table.drop((entrants.question < 0) | (entrants.who < 0), "no question or forecaster")
-    table.drop(np.isnan(prices.cost.sum(axis=1)), "no price")
+    table.drop(np.isnan(prices.cost.sum(axis=1)), "no price" if prices.is_odds else "no forecast")
     leader = codes.leaders(entrants.question, table)
     if (row := table.first(parsed.winner != parsed.winner[leader])) is not None:
         raise InputError(
@@ -50,10 +50,10 @@ def widen(parsed: Parsed, options: Options, margin: str | None) -> tuple[Parsed,
         return parsed, None
     benchmarks = [name for name in quoted.names if name in entrants.benchmarks]
     people = [name for name in quoted.names if name not in entrants.benchmarks]
-    chosen = known(names(options, "source", quoted.names.__contains__), quoted.names, "source")
-    is_crowd = (
-        len(people) > entrants.most_sources or len(people) * len(quoted.questions) > limits.SOURCE_CELLS
-    )
+    asked = names(options, "source", quoted.names.__contains__)
+    chosen = known([name for name in asked if name != "all" or name in people], quoted.names, "source")
+    cells = len(people) * (len(table) + 4 * len(quoted.questions))  # what a source for each would take
+    is_crowd = len(people) > entrants.most_sources or cells > limits.SOURCE_CELLS
     pooled = parsed.event is None and (is_crowd or (bool(chosen) and len(people) > 1))
     if pooled:
         models = [name for name in names(options, "model") if name in people]

@@ -36,11 +36,6 @@ def main_group(found: Tournament) -> Sequence[Entry]:
     return found.leaderboard[:size] if size > 1 else ()
 
 
-def contenders(found: Tournament) -> list[Entry]:
-    """Those who could be the best of the largest group."""
-    return [entry for entry in main_group(found) if entry.rank.low == 1]
-
-
 def best(found: Tournament) -> str:
     if not (group := main_group(found)):
         return "It cannot be said: no two forecasters answered the same question."
@@ -48,12 +43,11 @@ def best(found: Tournament) -> str:
     where = " in the largest group" * (len(found.groups) > 1)
     if len(leaders) > 1:
         return f"{_names(leaders)} share first place of {len(group):,}{where}."
-    first, others = leaders[0], len(contenders(found)) - 1
+    first = leaders[0]
     lead = f"{_names(leaders)} is first of {len(group):,}{where}, on {counted(first.n, 'question')}."
     if first.rank.high == 1:
         return f"{lead} That lead is more than luck."
-    rivals = f", and {counted(others, 'other')} could be the best" * bool(others)
-    return f"{lead} Luck aside, their place could be anywhere from 1 to {first.rank.high:,}{rivals}."
+    return f"{lead} Luck aside, their place could be anywhere from 1 to {first.rank.high:,}."
 
 
 def called(baseline: Baseline) -> str:
@@ -69,14 +63,14 @@ def beaten(baseline: Baseline) -> str:
     if not baseline.compared:
         return "It cannot be said: nobody answered the same questions."
     if not baseline.ahead:
-        return f"No. None of {baseline.compared:,} scored better on the questions that both answered."
+        return "No. Nobody scored better on the questions that both answered."
     return f"Not clearly. {ahead}, but luck could explain each of them."
 
 
 def linked(found: Tournament) -> str:
     if len(found.groups) == 1:
         return (
-            f"Yes. Shared questions link all {found.forecasters:,} forecasters, across "
+            f"Yes. Shared questions link the {found.forecasters:,} forecasters, across "
             f"{counted(found.questions, 'question')}."
         )
     sizes = listed([f"{group.forecasters:,}" for group in found.groups], 6)
@@ -102,7 +96,7 @@ def _choice(found: Tournament) -> str:
     if not (group := main_group(found)):
         return "It cannot be said. Each score is of other questions."
     if min(entry.n for entry in group) == found.groups[0].questions:
-        return f"No. All {len(group):,} answered the same questions."
+        return "No. They all answered the same questions."
     raw = min(group, key=lambda entry: entry.score)
     if raw.rank.value == 1:
         return f"Not at the top: {_names([raw])} is first both before and after allowing for it."

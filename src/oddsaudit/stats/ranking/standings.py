@@ -12,7 +12,7 @@ from oddsaudit.stats.uncertainty.tails import Z95, t95
 
 FIELD = 10  # forecasters, from which they show what distance from the crowd is worth
 _PROBATION = 15  # answers, at which half of the expected effect is credited
-_DRAWS = 600
+_DRAWS, _FEWER_DRAWS, _LARGE = 600, 200, 20_000  # a larger field than this gets fewer, to bound the memory
 _BUCKETS = 256  # more clusters than this share their random numbers, with random signs
 _PROBES = 6
 _TINY = 1e-12
@@ -133,13 +133,14 @@ def _errors(
 ) -> Floats:
     """(forecasters, draws): how wrong the estimates of skill may be, all together."""
     n, kept = len(noise), skill.kept[:, None]
+    draws = _DRAWS if n <= _LARGE else _FEWER_DRAWS
     shared = 1 - 1 / design.answered
-    luck = _shared_luck(design, residuals, clusters, rng) * np.sqrt(noise * shared)[:, None]
-    luck += _weak_links(design, risks, rng) @ rng.standard_normal((_PROBES, _DRAWS))
-    alone = rng.standard_normal((n, _DRAWS))
+    luck = _shared_luck(design, residuals, clusters, draws, rng) * np.sqrt(noise * shared)[:, None]
+    luck += _weak_links(design, risks, rng) @ rng.standard_normal((_PROBES, draws))
+    alone = rng.standard_normal((n, draws))
     total = noise / np.maximum(1 - skill.kept, 1e-3)
     errors: Floats = skill.usual(
-        luck + rng.standard_normal((n, _DRAWS)) * np.sqrt(total - noise * shared)[:, None]
+        luck + rng.standard_normal((n, draws)) * np.sqrt(total - noise * shared)[:, None]
     )
     errors *= 1 - kept
     errors += kept * luck
@@ -148,7 +149,9 @@ def _errors(
     return errors
 
 
-def _shared_luck(design: Design, residuals: Floats, clusters: Ints, rng: np.random.Generator) -> Floats:
+def _shared_luck(
+    design: Design, residuals: Floats, clusters: Ints, draws: int, rng: np.random.Generator
+) -> Floats:
     """Draws with a variance of 1, from a random weight for each cluster: those who agreed win together."""
     n, count = len(design.answered), int(clusters.max()) + 1
     buckets = min(count, _BUCKETS)
@@ -156,10 +159,10 @@ def _shared_luck(design: Design, residuals: Floats, clusters: Ints, rng: np.rand
     signs = design.questions.spread(rng.choice([-1.0, 1.0], count)[clusters])
     totals = np.bincount(cells, residuals * signs, n * buckets).reshape(n, buckets)
     lengths = np.linalg.norm(totals, axis=1)
-    draws: Floats = (totals / np.maximum(lengths, _TINY)[:, None]) @ rng.standard_normal((buckets, _DRAWS))
+    luck: Floats = (totals / np.maximum(lengths, _TINY)[:, None]) @ rng.standard_normal((buckets, draws))
     flat = lengths < 1e-9
-    draws[flat] = rng.standard_normal((np.count_nonzero(flat), _DRAWS))
-    return draws
+    luck[flat] = rng.standard_normal((np.count_nonzero(flat), draws))
+    return luck
 
 
 def _weak_links(design: Design, risks: Floats, rng: np.random.Generator) -> Floats:
