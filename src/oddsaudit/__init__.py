@@ -19,6 +19,7 @@ __lazy_modules__ = [
     "oddsaudit.stats.money.kelly",
     "oddsaudit.stats.prices.margins",
     "oddsaudit.stats.scoring.corp",
+    "oddsaudit.stats.scoring.expected",
     "oddsaudit.stats.scoring.head_to_head",
     "oddsaudit.stats.scoring.murphy",
     "oddsaudit.stats.scoring.scores",
@@ -43,6 +44,7 @@ from oddsaudit.stats.calibration.recalibration import Recalibration, recalibrate
 from oddsaudit.stats.money.kelly import Kelly, kelly
 from oddsaudit.stats.prices.margins import hold, overround, remove_margin
 from oddsaudit.stats.scoring.corp import Decomposition, decompose
+from oddsaudit.stats.scoring.expected import expected_score
 from oddsaudit.stats.scoring.head_to_head import HeadToHead, head_to_head
 from oddsaudit.stats.scoring.murphy import Murphy, murphy
 from oddsaudit.stats.scoring.scores import (
@@ -83,6 +85,7 @@ __all__ = [
     "consistency_bands",
     "decompose",
     "expected_log_loss",
+    "expected_score",
     "head_to_head",
     "hold",
     "kelly",

@@ -15,8 +15,8 @@ from oddsaudit.options.audit import AuditOptions
 from oddsaudit.options.table import given, takes
 from oddsaudit.records import Answer, Backend, to_frame
 from oddsaudit.report.audit_page import audit_page
+from oddsaudit.report.audit_text import audit_text
 from oddsaudit.report.summary.questions import answers
-from oddsaudit.report.terminal import summary
 from oddsaudit.report.words.study import worded
 from oddsaudit.result import Result
 
@@ -32,7 +32,7 @@ class Audit(Result, Study):
         return answers(self)
 
     def _text(self) -> str:
-        return summary(self)
+        return audit_text(self)
 
     def page(self) -> Page:
         return audit_page(self, self.summary)

@@ -65,6 +65,8 @@ class Source:
     """The bid and the ask, where both are known. `quoted` is then their middle."""
     place_margin: PlaceMargin | None = None
     """For the runners of events with several winners."""
+    is_forecast: bool = False
+    """Its column evidently holds a forecast. It gets a verdict as a market does, but nobody could bet at it."""
 
     def is_later_than(self, other: Source) -> bool:
         """Known only among market prices: a model's time is not."""
@@ -97,8 +99,8 @@ class Source:
 
     @property
     def offered_at(self) -> OfferedAt | None:
-        """What could be bet at. None for a model, whose probabilities are not prices."""
-        if self.role == "model":
+        """What could be bet at. None for a model or a forecast, whose probabilities are not prices."""
+        if self.role == "model" or self.is_forecast:
             return None
         if self.book is not None:
             return "book"
@@ -268,6 +270,8 @@ class Markets:
     """Who played, where a layout says so. Only lists of bets use them."""
     league: str | None = None
     """The grouping whose mix is held constant in trends."""
+    lead: str | None = None
+    """The grouping, with names in rising order, of how far ahead each forecast was made."""
     period: str | None = None
     """The grouping, with names in time order, over which trends run: the season or the year."""
     time: Times | None = None
@@ -308,7 +312,7 @@ class Markets:
                 raise InputError(f"{name} needs one value for each of the {len(sizes):,} events.")
         if self.labels is not None and len(self.labels) != self.fields.width:
             raise InputError("Each event needs one outcome for each label.")
-        for grouping in (self.league, self.period):
+        for grouping in (self.league, self.lead, self.period):
             if grouping is not None and grouping not in self.groups:
                 raise InputError(f"There is no grouping {grouping}.")
 

@@ -55,7 +55,9 @@ def test_every_panel_answers_in_words_and_claims_only_what_a_finding_does(name):
         assert not any(claim in text for claim in fallen)
         for said in panel.answer:
             if isinstance(said, Statement):
-                assert (said.claim in standing) == ("toward the verdict" in said.standing)
+                assert (said.claim in standing) == bool(
+                    re.search("toward the verdict|more than luck", said.standing)
+                )
 
 
 def test_a_raw_interval_that_the_verdict_does_not_support_is_not_called_a_bias():

@@ -27,3 +27,12 @@ def test_only_groups_that_were_asked_for_get_a_table():
     text = summary(oa.read(table, by="kind"))
     assert "low 50 0.0400 0.1600 -0.1200" in text
     assert "high 50 0.2600 0.2400 +0.0200" in text
+
+
+def test_long_names_stay_whole_and_a_tiny_sample_gets_no_figures():
+    names = [f"Will the committee change its target range at meeting number {number}" for number in range(3)]
+    rng = np.random.default_rng(0)
+    price = rng.uniform(0.1, 0.9, 90).round(2)
+    table = {"price": price, "result": (rng.random(90) < price) * 1, "topic": names * 30}
+    assert all(f"  {name}\n" in str(oa.audit(oa.read(table, by="topic"))) for name in names)
+    assert "interval" not in summary(simulate.contracts(price[:12]))

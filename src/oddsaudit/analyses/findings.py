@@ -132,6 +132,8 @@ class Finding(Record):
     claim: str = internal("")
     denial: str = internal("")
     detail: str = internal("")
+    standing: str = internal("")
+    """How much weight it bears if it is significant."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pvalue", bonferroni(self.raw_pvalue, self.among))

@@ -1,7 +1,7 @@
 """Every analysis that the data allow, joined under one verdict."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -15,6 +15,7 @@ from oddsaudit.analyses.accuracy.shapes import band_findings, wave_findings
 from oddsaudit.analyses.accuracy.summary import SourceResult, describe
 from oddsaudit.analyses.findings import Finding, adjust, borne_out, sets_verdict
 from oddsaudit.analyses.groups.gaps import Groups, by_group
+from oddsaudit.analyses.groups.over_time import OverTime, over_time
 from oddsaudit.analyses.groups.trends import Trend, trends
 from oddsaudit.analyses.money.backtest import Backtest, backtests
 from oddsaudit.analyses.money.trades import TradeStudy, trade_study
@@ -30,7 +31,7 @@ from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.verdict import Verdict, verdict
 from oddsaudit.markets import Markets, Provenance
 from oddsaudit.parallel import run_all
-from oddsaudit.records import Record, Rows
+from oddsaudit.records import Record, Rows, internal
 
 _ONLY_WEIGHTED = (
     "This shows only with the weights. A weight such as final volume grows with an upset, so it can make "
@@ -54,11 +55,13 @@ class Study(Record):
     groups: Groups
     learning: Rows[Learning]
     trends: Rows[Trend]
+    over_time: OverTime | None
     horizons: Horizons | None
     revisions: Revisions | None
     trades: TradeStudy | None
-    grouped_by: tuple[str, ...] = field(repr=False, metadata={"export": False})
+    grouped_by: tuple[str, ...] = internal()
     """The groupings that the user asked for."""
+    lead: str | None = internal()
 
     def to_dict(self) -> dict[str, Any]:
         exported = super().to_dict()
@@ -84,6 +87,7 @@ class Evidence:
         views = _views(markets)
         # Snapshots are other events than the markets, so nothing is compared with them.
         self.views = views + (_views(markets.snapshots) if markets.snapshots else [])
+        self.of_markets = views
         self.condensed = [condensed(view, settings.bins) for view in self.views]
         """What the analyses of one source run on."""
         jobs: list[Callable[[], tuple[Any, list[Finding]]]] = [
@@ -145,8 +149,10 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
         groups=evidence.groups,
         learning=evidence.learning,
         trends=evidence.trends,
+        over_time=over_time(markets, evidence.of_markets),
         horizons=horizons(markets, evidence.views),
         revisions=evidence.revisions,
         trades=evidence.trades,
         grouped_by=markets.grouped_by,
+        lead=markets.lead,
     )

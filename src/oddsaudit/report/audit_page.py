@@ -16,10 +16,12 @@ from oddsaudit.report.sections import (
     groups,
     horizons,
     information,
+    leads,
     learning,
     longshots,
     luck,
     margins,
+    over_time,
     power,
     provenance,
     recalibration,
@@ -32,9 +34,9 @@ from oddsaudit.report.sections.headline import opening
 
 _ORDER = (
     bookmakers,
-    trades,
+    *(trades, leads),
     *(calibration, recalibration, longshots, sides, margins, accuracy, luck),
-    *(horizons, revisions, comparisons, information, backtests, groups, learning, trends),
+    *(horizons, revisions, comparisons, information, backtests, groups, learning, over_time, trends),
     *(power, findings, provenance),
 )
 

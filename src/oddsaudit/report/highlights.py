@@ -2,6 +2,7 @@
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.money.named_sources import is_composite
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import profits
 from oddsaudit.report.words.terms import terms_of
@@ -20,11 +21,15 @@ def featured(study: Study) -> SourceResult:
     sources = [source for source in sources if source.no_verdict is None] or sources
     most = max(source.n for source in sources)
     sources = [source for source in sources if source.n >= most / 2]
-    return (
-        min(sources, key=lambda source: source.scores["brier"].value)
-        if sources[0].is_forecast
-        else sources[-1]
-    )
+    if sources[0].is_forecast:
+        return min(sources, key=lambda source: source.scores["brier"].value)
+    return max(sources, key=_sharpness) if study.league_table else sources[-1]
+
+
+def _sharpness(source: SourceResult) -> tuple[bool, bool, float]:
+    """Among bookmakers: a real one, at the close, with the least margin."""
+    margin = source.margins.overround.value if source.margins else 0.0
+    return not is_composite(source.name), source.close_of is not None, -margin
 
 
 def highlights(study: Study) -> tuple[list[Finding], int]:

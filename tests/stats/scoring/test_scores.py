@@ -147,3 +147,13 @@ def test_columns_of_any_kind(column, y):
 def test_refusals_name_the_row_and_the_value(score, p, y, message):
     with pytest.raises(oa.InputError, match=message):
         getattr(oa, score)(p, y)
+
+
+def test_the_score_that_a_forecast_expects_under_another_truth():
+    assert oa.expected_score([[0.7, 0.2, 0.1]], [[0.6, 0.25, 0.15]]) == pytest.approx(0.190)
+    assert oa.expected_score([[0.211, 0.245, 0.544]]) == pytest.approx(0.20727, abs=1e-5)
+    assert oa.expected_score([0.8], [0.5], score="log_loss") == pytest.approx(
+        oa.expected_log_loss([0.5], [0.8]).value
+    )
+    with pytest.raises(oa.InputError):
+        oa.expected_score([0.8, 0.2], [0.5])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oddsaudit.analyses.findings import LEVEL, Finding
-from oddsaudit.analyses.samples.pairs import Pair, pairs
+from oddsaudit.analyses.samples.pairs import Pair, lead_by_lead, pairs
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.uncertainty.intervals import share_interval
@@ -43,6 +43,8 @@ class Comparison(Record):
     a_closer_high: float
     b_closer: float
     text: str = ""
+    lead: str | None = None
+    """Where forecasts were made at several leads, each has its own row."""
     b_is_reference: bool = internal(False)
     """There are too many sources for every pair, so each is compared only with b."""
 
@@ -64,13 +66,13 @@ def compare(views: Sequence[View]) -> tuple[Rows[Comparison], list[Finding]]:
     ('close', 'open')
     """
     rows, findings = [], []
-    for pair in pairs(views, "Comparing sources", most=ALL_PAIRS_UP_TO):
+    for pair in lead_by_lead(pairs(views, "Comparing sources", most=ALL_PAIRS_UP_TO)):
         paired, main = Paired(pair.a.sample, pair.b.sample.p), _main_score(pair)
         for score in pair.a.view.score_names:
             row = _comparison(pair, paired, score, main=score == main)
             rows.append(row := replace(row, b_is_reference=len(views) > ALL_PAIRS_UP_TO))
             if row.main and pair.testable:
-                findings.append(_finding(row, pair.caveat))
+                findings.append(_finding(row, pair))
     return _adjusted(rows), findings
 
 
@@ -88,6 +90,7 @@ def _comparison(pair: Pair, paired: Paired, score: str, *, main: bool) -> Compar
     return Comparison(
         a=pair.a.name,
         b=pair.b.name,
+        lead=pair.lead.name if pair.lead else None,
         score=score,
         main=main,
         n=len(pair),
@@ -106,9 +109,17 @@ def _comparison(pair: Pair, paired: Paired, score: str, *, main: bool) -> Compar
     )
 
 
-def _finding(row: Comparison, caveat: str | None) -> Finding:
+def _finding(row: Comparison, pair: Pair) -> Finding:
     better, worse = row.ranked
-    return Finding(better, "comparison", effect=row, raw_pvalue=row.pvalue, caveat=caveat, other=worse)
+    return Finding(
+        better,
+        "comparison",
+        effect=row,
+        raw_pvalue=row.pvalue,
+        caveat=pair.caveat,
+        other=worse,
+        about=pair.lead,
+    )
 
 
 def _adjusted(rows: list[Comparison]) -> Rows[Comparison]:

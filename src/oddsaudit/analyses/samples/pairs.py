@@ -1,13 +1,13 @@
 """Two sources on the events that both price."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from oddsaudit import progress
-from oddsaudit.analyses.findings import MIN_CLUSTERS
+from oddsaudit.analyses.findings import MIN_CLUSTERS, InGroup
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.inputs.history.durations import DAY, parse_duration
 from oddsaudit.markets import Markets, Source
@@ -55,6 +55,8 @@ class Side:
 class Pair:
     a: Side
     b: Side
+    lead: InGroup | None = None
+    """The one lead that these events have, if they were split by lead."""
 
     def __len__(self) -> int:
         return len(self.a.events)
@@ -108,6 +110,20 @@ def pairs(views: Sequence[View], task: str, *, most: int) -> Iterator[Pair]:
         in_b = position[a.events]
         if len(in_a := np.flatnonzero(in_b >= 0)):
             yield Pair(Side.of(a, in_a), Side.of(b, in_b[in_a]))
+
+
+def lead_by_lead(found: Iterable[Pair]) -> Iterator[Pair]:
+    """A pair for each lead. One source may be better at short leads and worse at long ones, which a pool hides."""
+    for pair in found:
+        markets = pair.a.view.markets
+        if markets.lead is None:
+            yield pair
+            continue
+        leads = markets.groups[markets.lead]
+        codes = leads.codes[pair.a.events]
+        for code in np.unique(codes).tolist():
+            a, b = (Side.of(side.view, side.events[codes == code]) for side in (pair.a, pair.b))
+            yield Pair(a, b, InGroup(markets.lead, leads.names[code]))
 
 
 def _with_reference(views: Sequence[View]) -> list[tuple[View, View]]:

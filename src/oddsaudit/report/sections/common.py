@@ -95,9 +95,7 @@ def statement(finding: Finding, denial: str | None = None) -> Statement:
         return Statement(
             denial if denial and not finding.doubt else finding.denial, finding.detail, f"{pvalue}."
         )
-    weight = "counts toward the verdict" if finding.verdict_test else "does not count toward the verdict"
-    doubt = ", and the sample itself may cause it" * bool(finding.caveat)
-    return Statement(finding.claim, finding.detail, f"{pvalue}; {weight}{doubt}.")
+    return Statement(finding.claim, finding.detail, f"{pvalue}; {finding.standing}.")
 
 
 def excuses(source: SourceResult) -> str:

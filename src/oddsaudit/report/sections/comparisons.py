@@ -22,6 +22,7 @@ from oddsaudit.report.sections.common import (
 from oddsaudit.report.table import Column, Row, Table
 from oddsaudit.report.triptych import murphy_diagram, roc_curve
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
+from oddsaudit.report.words.rivals import at_lead
 from oddsaudit.report.words.terms import terms_of
 
 _PAIR = Column("pair", "First less second")
@@ -82,10 +83,10 @@ def _panel(study: Study) -> Panel:
 
 
 def _curves(study: Study) -> list[Chart]:
-    """The best few sources in one chart. Only those that cover every event can share one."""
+    """The best few sources in one chart. Only those that cover every event, at one lead, can share one."""
     whole = [source for source in study.sources.values() if source.n == study.events]
     best = sorted(whole, key=lambda source: source.scores["brier"].value)[: len(theme.SERIES)]
-    if len(best) < 2:
+    if len(best) < 2 or study.lead:
         return []
     return [
         murphy_diagram({source.name: source.calibration.murphy_diagram for source in best}),
@@ -97,9 +98,9 @@ def _rows(comparisons: Iterable[Comparison]) -> list[Row]:
     return [
         {
             **vars(row),
-            "pair": f"{row.a} less {row.b}",
+            "pair": f"{row.a} less {row.b}{at_lead(row.lead)}",
             "kind": capital(SCORE_NAMES[row.score]),
             "a_closer": Estimate(row.a_closer, row.a_closer_low, row.a_closer_high),
         }
-        for row in sorted(comparisons, key=lambda row: not row.significant)
+        for row in sorted(comparisons, key=lambda row: not (row.significant or row.lead))
     ]

@@ -39,12 +39,14 @@ def _panel(study: Study) -> Panel:
         )
     else:
         answer += "Together they have one 5% chance of a false alarm."
-    return Panel([answer], folded={"All tests, strongest first": [_table(findings)]})
+    return Panel([answer], folded={"All tests, strongest first": [_table(findings, counting)]})
 
 
-def _table(findings: Sequence[Finding]) -> Table:
+def _table(findings: Sequence[Finding], counting: int) -> Table:
     rows = [
         {**vars(f), "counts": "yes" if f.verdict_test else "no: doubtful sample" if f.caveat else "no"}
         for f in findings
     ]
-    return Table(name="findings", title="All tests", columns=_COLUMNS, rows=rows)
+    return Table(
+        name="findings", title="All tests", columns=_COLUMNS if counting else _COLUMNS[:-1], rows=rows
+    )

@@ -8,7 +8,7 @@ from oddsaudit.report.sections.common import EVENTS, SOURCE
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words import sample
 from oddsaudit.report.words.numbers import counted
-from oddsaudit.report.words.terms import terms_of
+from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 
 _FOR_MARKETS = ("fee", "price_floor", "kelly_fraction")
 _QUESTION = "What was left out, and how is this repeated?"
@@ -20,9 +20,13 @@ def question(study: Study) -> Question:
 
 def _panel(study: Study) -> Panel:
     origin = study.input
-    answer = [_rows(origin, study.events), sample.gaps(study), sample.rests_on(study)]
+    answer = [_rows(origin, study.events, terms_of(study)), sample.gaps(study), sample.rests_on(study)]
     folded = {"Names that the joined table does not have": [_unmatched(study)]}
-    return Panel(answer, tables=[*reading_tables(origin), _sources(study), _settings(study)], folded=folded)
+    return Panel(
+        answer,
+        tables=[*reading_tables(origin, terms_of(study)), _sources(study), _settings(study)],
+        folded=folded,
+    )
 
 
 def input_question(origin: Provenance, events: int) -> Question:
@@ -31,18 +35,21 @@ def input_question(origin: Provenance, events: int) -> Question:
     return Question("data", _QUESTION, {"": lambda: Panel([answer], tables=reading_tables(origin))})
 
 
-def _rows(origin: Provenance, events: int) -> str:
+def _rows(origin: Provenance, events: int, terms: Terms = PRICES) -> str:
     files = f" They came from {counted(len(origin.files), 'file')}." * bool(origin.files)
-    return sample.rows(origin, events) + files + " The data are simulated." * origin.simulated
+    return sample.rows(origin, events, terms) + files + " The data are simulated." * origin.simulated
 
 
-def reading_tables(origin: Provenance) -> list[Table]:
+def reading_tables(origin: Provenance, terms: Terms = PRICES) -> list[Table]:
     """The rows that were left out, and the notes on reading."""
     dropped = Table(
         name="left-out",
         title="Left out",
         columns=[Column("reason", "Reason"), Column("n", "Count", COUNT)],
-        rows=[{"reason": reason, "n": count} for reason, count in origin.dropped.items()],
+        rows=[
+            {"reason": sample.reason_in(reason, terms), "n": count}
+            for reason, count in origin.dropped.items()
+        ],
     )
     notes = Table(
         name="notes",

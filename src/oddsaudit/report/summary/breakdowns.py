@@ -1,11 +1,13 @@
 """Answers on groups, leads and years."""
 
 import math
+from collections import Counter
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.groups.gaps import Gap, GroupScores
 from oddsaudit.analyses.study import Study
+from oddsaudit.inputs.values.codes import BLANK
 from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import fault, standing
 from oddsaudit.report.words.numbers import capital, counted, percent
@@ -31,7 +33,7 @@ _CHANGES = {
 def groups(study: Study, source: SourceResult) -> Answer | None:
     """On the user's first grouping, or else on the size of the league."""
     columns = [*study.grouped_by, _SIZE]
-    column = next((c for c in columns if len(_own(study, c, source)) > 1), None)
+    column = next((c for c in columns if c != study.lead and len(_own(study, c, source)) > 1), None)
     if column is None:
         return None
     terms, own = terms_of(study), _own(study, column, source)
@@ -87,6 +89,42 @@ def _by_size(big: GroupScores, small: GroupScores, gap: Gap) -> str:
     if big.margin is None or small.margin is None:
         return text
     return f"{text} The margin is {percent(big.margin)} in big leagues, against {percent(small.margin)} in small ones."
+
+
+def leads(study: Study, source: SourceResult) -> Answer | None:
+    own = _own(study, study.lead, source) if study.lead else {}
+    own.pop(BLANK, None)
+    if len(own) < 2:
+        return None
+    (first, near), *_, (last, far) = own.items()
+    near_score, far_score = (group.scores["brier"].value for group in (near, far))
+    if min(near.n, far.n) < MIN_CLUSTERS or not near_score:
+        answer = f"Too few to tell: it takes {MIN_CLUSTERS} events at each lead."
+    else:
+        change = far_score / near_score - 1
+        whose = f" of {source.name}" * (len(study.sources) > 1)
+        answer = (
+            f"The error{whose} was {percent(abs(change))} {'larger' if change > 0 else 'smaller'} at a lead of "
+            f"{last} than at {first}."
+        )
+    if len(study.sources) > 1:
+        answer += f" {_winners(study, len(own))}"
+    return Answer("How much does the lead matter?", answer)
+
+
+def _winners(study: Study, leads: int) -> str:
+    found = standing(study.findings, "comparison")
+    beaten = {(f.other, f.about) for f in found}
+    wins = Counter(
+        name
+        for name, _ in dict.fromkeys((f.source, f.about) for f in found if (f.source, f.about) not in beaten)
+    )
+    if not wins:
+        return "Lead by lead, no source is clearly better than another."
+    best = [f"{name} at {count}" for name, count in wins.most_common(2)]
+    return (
+        f"Compared lead by lead, a rival was clearly beaten by {' and by '.join(best)} of the {leads} leads."
+    )
 
 
 def years(study: Study, source: SourceResult) -> Answer | None:

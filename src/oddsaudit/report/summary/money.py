@@ -31,8 +31,9 @@ def _paid(study: Study, source: SourceResult) -> str:
     if bands and bands[0].significant and not study.verdict.obstacle:
         band: BandProfit = bands[0].effect
         whose = f" at {bands[0].source}" * (len(study.sources) > 1)
+        lead = "Too few to tell, though" if is_weak(source) and not study.verdict.inefficient else "Perhaps:"
         return (
-            f"Perhaps: {'betting against' if band.against else 'backing'} chances of "
+            f"{lead} {'betting against' if band.against else 'backing'} chances of "
             f"{price_range(band.from_, band.to)}{whose} {result(band.earned)} "
             f"{'after' if band.after_fees else 'before'} fees, more than luck explains."
         )

@@ -14,6 +14,7 @@ from oddsaudit.report.words.sample import snapshots
 from oddsaudit.report.words.terms import Terms, terms_of
 
 _GROSS = 1.5  # the logit slope at which 10% chances win 3.6% of the time
+_SMALL = 1.25  # and 6%
 _PLENTY = (
     1000  # independent events. Where these cannot show a slope, the prices are too alike for one to matter
 )
@@ -79,7 +80,7 @@ def holds_up(study: Study, source: SourceResult) -> str:
     slope = source.power.detectable_slope if source.power else math.inf
     events, win = sample(study, source), terms_of(source).win
     example = f"as when 10% chances {win} {percent(ten_percent_wins(slope))} of the time"
-    if slope <= _GROSS:
+    if slope <= _SMALL:
         hidden = f"A small one could still hide, {example}."
         return f"Yes, as far as {events} can tell: no error stands out from luck. {hidden}"
     hidden = example if math.isfinite(slope) else "above all in the smallest chances"

@@ -10,7 +10,7 @@ from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle
 from oddsaudit.records import Answer, Estimate
-from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, result, sample, too_few
+from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, result, sample, standing, too_few
 from oddsaudit.report.words.numbers import counted, percent
 from oddsaudit.report.words.terms import PRICES
 from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
@@ -111,6 +111,17 @@ def _returns(ends: Ends) -> str:
         f"bets on chances under {ends.longshots.to:.0%} {result(_earned(ends.longshots).value)}, while {others} "
         f"{result(_earned(ends.favourites).value)}{' after fees' * bool(ends.favourites.return_after_fees)}"
     )
+
+
+def takers(study: Study, source: SourceResult) -> Answer | None:
+    if study.trades is None:
+        return None
+    taken, found = study.trades.buyers["takers"].return_.value, standing(study.findings, "takers")
+    lead = ("Yes" if taken < 0 else "No, they win") if found else "Not clearly"
+    luck = "more than luck explains" if found else "which luck can explain"
+    doubt = " The way that these markets were picked can cause some of that." * any(f.caveat for f in found)
+    answer = f"{lead}: in {counted(study.trades.markets, 'market')}, their money {result(taken)} before fees, {luck}."
+    return Answer("Do those who take an offer lose to those who make it?", answer + doubt)
 
 
 def next_move(study: Study, source: SourceResult) -> Answer | None:

@@ -8,12 +8,12 @@ from oddsaudit.report.words.terms import terms_of
 
 _MOST = 8
 _OF_PRICES = (
-    *(prices.trust, rivals.model, prices.longshots, rivals.later_price, rivals.bookmakers, breakdowns.groups),
-    *(prices.next_move, breakdowns.years, money.money),
+    *(prices.trust, rivals.model, prices.takers, prices.longshots, rivals.later_price, rivals.bookmakers),
+    *(breakdowns.leads, breakdowns.groups, prices.next_move, breakdowns.years, money.money),
 )
 _OF_FORECASTS = (
     *(forecasts.trust, forecasts.confidence, forecasts.skill, rivals.best_forecast),
-    *(breakdowns.groups, breakdowns.years, forecasts.advice),
+    *(breakdowns.leads, breakdowns.groups, breakdowns.years, forecasts.advice),
 )
 
 

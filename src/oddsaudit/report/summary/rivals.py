@@ -10,6 +10,7 @@ from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import standing
 from oddsaudit.report.words.bookmakers import best
 from oddsaudit.report.words.numbers import counted, listed, percent
+from oddsaudit.report.words.rivals import at_lead
 
 
 def model(study: Study, source: SourceResult) -> Answer | None:
@@ -68,7 +69,7 @@ def bookmakers(study: Study, source: SourceResult) -> Answer | None:
 def best_forecast(study: Study, source: SourceResult) -> Answer | None:
     """`source` has the best score. With leads, `breakdowns.leads` compares instead."""
     own = [f for f in _comparisons(study) if source.name in (f.source, f.other)]
-    if not own:
+    if not own or study.lead:
         return None
     question = "Which forecast is best?"
     if lost := [f for f in own if f.significant and f.other == source.name]:
@@ -99,6 +100,6 @@ def _ahead(finding: Finding) -> str:
     better, worse = sorted((row.a_score, row.b_score))
     if better == worse or not math.isfinite(worse):
         return f"{row.a} and {row.b} were equally accurate"
-    lead = f" at a lead of {finding.about.name}" if finding.about else ""
     luck = "more than luck explains" if finding.significant else "which luck can explain"
-    return f"{finding.source} had {percent(1 - better / worse)} less error than {finding.other}{lead}, {luck}"
+    saved = percent(1 - better / worse)
+    return f"{finding.source} had {saved} less error than {finding.other}{at_lead(row.lead)}, {luck}"

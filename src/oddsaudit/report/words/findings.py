@@ -60,5 +60,13 @@ def worded_finding(finding: Finding, terms: Terms = PRICES) -> Finding:
         claim=said.claim,
         denial=said.denied(of_pair=of_pair),
         detail=said.detail,
+        standing=_standing(finding, terms),
         text=said.text(significant=finding.significant, of_pair=of_pair),
     )
+
+
+def _standing(finding: Finding, terms: Terms) -> str:
+    if finding.verdict_test:
+        return "counts toward the verdict"
+    weight = "does not count toward the verdict" if terms.market else "more than luck explains"
+    return weight + ", and the sample itself may cause it" * bool(finding.caveat)

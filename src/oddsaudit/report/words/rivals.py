@@ -25,9 +25,13 @@ def _compared(row: Comparison) -> Said:
     better, worse = row.ranked
     scope = f" With over {ALL_PAIRS_UP_TO} sources, each is compared only with {row.b}." * row.b_is_reference
     return Said(
-        f"{better} is more accurate than {worse}",
+        f"{better} is more accurate than {worse}{at_lead(row.lead)}",
         f"on {counted(row.n, 'shared event')}, {_scores(row)}{scope}",
     )
+
+
+def at_lead(lead: str | None) -> str:
+    return f" at a lead of {lead}" if lead else ""
 
 
 def _scores(row: Comparison) -> str:

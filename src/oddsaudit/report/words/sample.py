@@ -6,7 +6,9 @@ from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.markets import Provenance
 from oddsaudit.report.words.numbers import counted, listed, percent
-from oddsaudit.report.words.terms import terms_of
+from oddsaudit.report.words.terms import PRICES, Terms, terms_of
+
+_FOR_FORECASTS = {"no price": "no forecast", "no price yet": "no forecast yet"}
 
 
 def snapshots(study: Study, source: SourceResult) -> str:
@@ -28,7 +30,7 @@ def rests_on(study: Study) -> str:
     return " ".join(sentences)
 
 
-def rows(origin: Provenance, events: int) -> str:
+def rows(origin: Provenance, events: int, terms: Terms = PRICES) -> str:
     """One count that adds up.
 
     >>> rows(Provenance(rows_read=12, rows_used=10, dropped={"void": 2}), 5)
@@ -36,13 +38,15 @@ def rows(origin: Provenance, events: int) -> str:
     """
     unused = sum(origin.dropped.values())
     if not origin.rows_read:
-        return f"{counted(events, 'event')}." + f" Rows left out: {_reasons(origin.dropped)}." * bool(unused)
+        return f"{counted(events, 'event')}." + f" Rows left out: {_reasons(origin.dropped, terms)}." * bool(
+            unused
+        )
     made = f", for {counted(events, 'event')}" * (events != origin.rows_used)
     if not unused:
         return f"{counted(origin.rows_read, 'row')} read and used{made}."
     return (
         f"{counted(origin.rows_read, 'row')} read: {origin.rows_used:,} used{made}{',' * bool(made)} and "
-        f"{unused:,} left out ({_reasons(origin.dropped)})."
+        f"{unused:,} left out ({_reasons(origin.dropped, terms)})."
     )
 
 
@@ -62,8 +66,13 @@ def gaps(study: Study) -> str:
 
 
 def why_missing(study: Study, source: str) -> str:
-    return _reasons(study.input.gaps.get(source, {}))
+    return _reasons(study.input.gaps.get(source, {}), terms_of(study.sources[source]))
 
 
-def _reasons(counts: Mapping[str, int]) -> str:
-    return "; ".join(f"{reason}: {count:,}" for reason, count in counts.items())
+def reason_in(reason: str, terms: Terms) -> str:
+    """Reasons for leaving rows out are keys of the JSON, which are the same for forecasts as for prices."""
+    return reason if terms.market else _FOR_FORECASTS.get(reason, reason)
+
+
+def _reasons(counts: Mapping[str, int], terms: Terms) -> str:
+    return "; ".join(f"{reason_in(reason, terms)}: {count:,}" for reason, count in counts.items())

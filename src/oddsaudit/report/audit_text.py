@@ -1,0 +1,52 @@
+"""What the terminal shows of an audit below its summary: the verdict's reason, a few findings and short tables."""
+
+from collections.abc import Iterator
+
+from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.study import Study
+from oddsaudit.report import text_tables as tables
+from oddsaudit.report.highlights import featured, highlights
+from oddsaudit.report.terminal import paragraph
+from oddsaudit.report.words import sample
+from oddsaudit.report.words.accuracy import too_few
+from oddsaudit.report.words.numbers import counted
+from oddsaudit.report.words.terms import terms_of
+
+_FEW_BOOKMAKERS = 4  # with more, their league table stands in for the table of scores
+
+
+def audit_text(study: Study) -> str:
+    source = featured(study)
+    scores = tables.leads(study) if study.lead else tables.scores(study)
+    figures = [
+        tables.trades(study),
+        tables.league_table(study.league_table),
+        [] if len(study.league_table) > _FEW_BOOKMAKERS else scores,
+        tables.groups(study, source),
+        [*tables.bands(source), *tables.sides(source)],
+    ]
+    blocks = [_verdict(study), *([] if too_few(source) else figures), _input(study)]
+    return "\n\n".join(filter(None, ("\n".join(block) for block in blocks)))
+
+
+def _verdict(study: Study) -> Iterator[str]:
+    yield "In detail"
+    yield from paragraph(study.verdict.text)
+    yield from paragraph(study.verdict.money or "")
+    shown, more = highlights(study)
+    for finding in shown:
+        yield from paragraph(_finding(finding, named=len(study.sources) > 1 and not finding.other), "- ")
+    if more:
+        yield f"{counted(more, 'more finding')} in the report (--html FILE)."
+
+
+def _finding(finding: Finding, *, named: bool) -> str:
+    pvalue = "under 0.001" if finding.adjusted_pvalue < 0.001 else f"{finding.adjusted_pvalue:.3f}"
+    doubt = "; doubtful, as the sample may be selected on its results" if finding.caveat else ""
+    return f"{finding.text} ({f'{finding.source}; ' * named}adjusted p {pvalue}{doubt})"
+
+
+def _input(study: Study) -> Iterator[str]:
+    yield from paragraph(f"{sample.rows(study.input, study.events, terms_of(study))} {sample.gaps(study)}")
+    for note in study.input.notes:
+        yield from paragraph(note)
