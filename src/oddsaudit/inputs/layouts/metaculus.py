@@ -7,6 +7,7 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.keywords import Options
+from oddsaudit.inputs.names import name_key
 from oddsaudit.inputs.parsed import Entrants, Parsed, Prices
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.tables.table_file import Part
@@ -36,7 +37,7 @@ def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
     forecasts.load([_ID, _NAME, _ANONYMOUS, _USER, _START, _END, _YES])
     row = _question_rows(forecasts, questions)
     forecasts.drop(row < 0, "question not in question_data")
-    is_other = questions.column(_TYPE).each(lambda cell: cell.strip().lower() != "binary") > 0
+    is_other = questions.column(_TYPE).each(lambda cell: name_key(cell) != "binary") > 0
     questions.kept[is_other] = False
     forecasts.drop(is_other[row], "not a yes/no question")
     winner = outcomes.yes_no(questions.column(_RESULT))[row]
