@@ -382,7 +382,11 @@ class Markets:
         favourites = (
             self.fields.reduce(np.maximum, self.sources[0].p) if self.sources else np.zeros(len(self))
         )
-        return SharedLuck(self.cluster, day_numbers(self.settled_on), favourites > LOPSIDED, self.repeats)
+        day = day_numbers(self.settled_on)
+        if self.sources and (span := round((self.sources[0].horizon or 0) / 86_400)) > 1:
+            # Prices taken a week before their ends face the same week's news.
+            day = np.where(day < 0, day, np.minimum(day // span * span + span - 1, day.max()))
+        return SharedLuck(self.cluster, day, favourites > LOPSIDED, self.repeats)
 
     def __len__(self) -> int:
         return len(self.fields)
