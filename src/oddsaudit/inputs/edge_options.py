@@ -37,7 +37,7 @@ def read_for_systems(data: Data, reading: Options, options: Options) -> Markets:
 
 def with_sources(markets: Markets, options: Options, *, closing: bool) -> Markets:
     """The markets, read again from their files if they lack a source that the options name."""
-    origin, have = markets.provenance, {name_key(source.name) for source in markets.sources} | {ALL}
+    origin, have = markets.provenance, {name_key(source.name) for source in markets.sources}
     named = [
         *names(options, "belief", lambda _: True),
         *names(options, "at", lambda name: name_key(name) in have),

@@ -26,7 +26,7 @@ def backtest_page(study: BacktestStudy, summary: Sequence[Answer]) -> Page:
     opening = Opening(
         subject=f"Backtest of {best.belief} on {counted(study.events, 'event')}",
         tone=TONES[study.verdict.edge],
-        headline=edges.HEADLINES[study.verdict.edge],
+        headline=words.headline(study),
         reason=words.reason(study),
         facts={
             "Bets": f"{best.bets:,}",

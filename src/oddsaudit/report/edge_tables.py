@@ -66,7 +66,7 @@ def systems(study: SystemsStudy) -> Table:
             *(Column("expected_yield", "To expect", RETURN), *_CHANCES),
             Column("near_copies", "Near copies", COUNT),
         ],
-        rows=[vars(each) | {"near_copies": each.near_copies or None} for each in study.systems],
+        rows=[vars(each) | ({"near_copies": None} if study.settings.rule else {}) for each in study.systems],
         note="The yield to expect and the adjusted p allow for all that was tried. The interval does not.",
     )
 

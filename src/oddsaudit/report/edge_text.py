@@ -38,7 +38,7 @@ def systems(study: SystemsStudy) -> str:
         [
             _shown(replace(table, rows=rows), _RULES, without=("mean_odds", "near_copies")) + rules,
             _shown(edge_tables.holdouts(study), _RULES),
-            ["To test each on new data:", *commands] * bool(commands),
+            ["To test each on new data:", *commands] * bool(commands and not study.settings.rule),
             _input(study.events, study.input),
         ]
     )

@@ -1,7 +1,7 @@
 """Bet one belief at other sources' odds, with every bookmaker and least edge that the user tries."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -120,7 +120,7 @@ def backtest_study(markets: Markets, settings: BacktestSettings) -> BacktestStud
         arbitrage=Rows(filter(None, arbitrage)),
         events=len(markets),
         input=markets.provenance,
-        settings=settings,
+        settings=replace(settings, belief=belief.name, at=tuple(source.name for source in sources)),
     )
 
 

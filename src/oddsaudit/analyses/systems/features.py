@@ -10,6 +10,7 @@ import numpy as np
 
 from oddsaudit.analyses.samples.price_pairs import earlier_price
 from oddsaudit.errors import InputError
+from oddsaudit.inputs.layouts.tennis import PLAYERS
 from oddsaudit.markets import Markets, Source
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.groups.round_edges import round_edges
@@ -107,7 +108,7 @@ def priors(found: Sequence[Feature]) -> dict[tuple[int, ...], float]:
 
 def _built_in(markets: Markets, source: Source, outcomes: Ints) -> Iterator[Feature]:
     fields, event = markets.fields, markets.fields.event[outcomes]
-    if markets.labels is not None:
+    if markets.labels is not None and markets.labels != PLAYERS:
         yield Named("side", "side", outcomes - fields.starts[event], markets.labels)
     quoted = source.quoted[outcomes]
     # Rounding undoes the error of 1 / (1 / odds), which would put odds of 5 under 5.

@@ -19,7 +19,7 @@ from oddsaudit.analyses.systems.results import Holdout, Luck, Picks, System, Sys
 from oddsaudit.analyses.systems.rules import Term, parse_rule, terms_of
 from oddsaudit.markets import Markets, Source
 from oddsaudit.records import Rows
-from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.arrays import Bools, Ints
 from oddsaudit.stats.money.ledger import Ledger
 from oddsaudit.stats.money.rule_grid import Grid
 from oddsaudit.stats.money.rule_search import Candidate, Search, shrunk
@@ -145,7 +145,7 @@ def systems_study(markets: Markets, settings: SystemsSettings, rng: np.random.Ge
         progress.step("Searching the earlier events alone")
         holdouts, picks = _held_out(menu, grid, found, judged)
         progress.step("Replaying the search without an edge")
-        luck = _luck(search.luck(rng), judged[0]) if judged and judged[0].pvalues[0] < 0.45 else None
+        luck = _luck(search, judged[0], rng) if judged and judged[0].pvalues[0] < 0.45 else None
     systems = Rows(
         each.system(holdouts[at] if at < len(holdouts) else None) for at, each in enumerate(judged)
     )
@@ -222,7 +222,11 @@ def _held_out(
     )
 
 
-def _luck(least: Floats, best: Judged) -> Luck:
-    tails = np.clip(least / best.among, 1e-300, 0.5).tolist()
+def _luck(search: Search, best: Judged, rng: np.random.Generator) -> Luck:
+    """Replays are ranked as the real rules were: by the adjusted p-value or, where all of those are 1, by the raw."""
+    adjusted = best.pvalues[1] < 1
+    tails = np.clip(
+        search.luck(rng, adjusted=adjusted) / (best.among if adjusted else 1), 1e-300, 0.5
+    ).tolist()
     yields = np.sort([-normal_quantile(tail) * best.error for tail in tails])
     return Luck(yields, float(np.mean(yields >= best.ledger.yield_.value)))

@@ -14,6 +14,8 @@ from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values import codes, dates
 from oddsaudit.stats.arrays import Bools
 
+PLAYERS = ("Player 1", "Player 2")
+"""In a shuffled order, which means nothing."""
 _PREFIXES = {  # from the site's notes.txt
     "pinnacle": "PS",
     "average": "Avg",
@@ -56,7 +58,7 @@ def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
     codes.drop_repeated_matches(table, codes.combined([codes.of_times(time), *keys]))
     prices = tuple(books.read(names, stale=np.zeros(len(table), dtype=bool)))
     table.notes.append("The players were put in an order that does not depend on who won.")
-    winner, labels = np.zeros(len(table), np.intp), ("Player 1", "Player 2")
+    winner, labels = np.zeros(len(table), np.intp), PLAYERS
     return Parsed(table, winner, labels, prices=prices, swapped=_shuffle(*players), time=time)
 
 

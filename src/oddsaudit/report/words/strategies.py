@@ -13,8 +13,15 @@ from oddsaudit.report.words.numbers import counted, listed, percent
 
 
 def worded(study: BacktestStudy) -> BacktestStudy:
-    text = f"{edges.HEADLINES[study.verdict.edge]}. {reason(study)}"
+    text = f"{headline(study)}. {reason(study)}"
     return replace(study, verdict=replace(study.verdict, text=text))
+
+
+def headline(study: BacktestStudy) -> str:
+    line = study.strategies[0].closing_line
+    if study.verdict.edge is False and line and line.significant:
+        return "The bets beat the closing price, but the profit proves no edge yet"
+    return edges.HEADLINES[study.verdict.edge]
 
 
 def where(played: ValueStrategy) -> str:

@@ -6,7 +6,10 @@ from itertools import groupby
 
 from oddsaudit.analyses.systems.results import System, SystemsStudy
 from oddsaudit.analyses.systems.rules import Term
+from oddsaudit.inputs.names import name_key
+from oddsaudit.inputs.values.where import conditions
 from oddsaudit.options.edges import SystemsOptions
+from oddsaudit.options.table import Options
 from oddsaudit.records import Answer, Rows
 from oddsaudit.report.command import repeat
 from oddsaudit.report.words import edges
@@ -43,9 +46,7 @@ def _clause(term: Term) -> str:
 
 
 def _worded_system(study: SystemsStudy, system: System) -> System:
-    """The command leaves out --where, which chose among the old data."""
-    reading = {name: value for name, value in study.input.options.items() if name != "where"}
-    origin = replace(study.input, paths=(NEW_DATA,), options=reading, simulated=False)
+    origin = replace(study.input, paths=(NEW_DATA,), options=_timeless(study.input.options), simulated=False)
     settings = {"at": study.at, "rule": list(system.conditions), "fee": study.settings.fee}
     return replace(
         system,
@@ -53,6 +54,13 @@ def _worded_system(study: SystemsStudy, system: System) -> System:
         holdout=system.holdout and replace(system.holdout, rule=rule(system.holdout.terms)),
         command=repeat("systems", origin, SystemsOptions, settings).text,
     )
+
+
+def _timeless(reading: Options) -> Options:
+    """Without the conditions of `where` on dates, which new data would not meet."""
+    times = {"date", "season", "year", *(name_key(str(reading.get(option))) for option in ("time", "closed"))}
+    kept = [str(each) for each in conditions(reading, lambda _: False) if name_key(each.column) not in times]
+    return {**reading, "where": kept or None}
 
 
 def reason(study: SystemsStudy) -> str:
@@ -82,12 +90,15 @@ def reason(study: SystemsStudy) -> str:
 
 def answers(study: SystemsStudy) -> Iterator[Answer]:
     yield Answer("Is there an edge?", study.verdict.text)
-    if study.systems and (best := study.systems[0]).bets:
+    if study.systems and study.systems[0].bets:
         yield Answer("What should I expect of it?", expectation(study))
         if study.holdout:
             yield Answer("Did the search's picks hold up later?", held_up(study))
         if not study.settings.rule:
-            yield Answer("How do I test it on new data?", best.command)
+            advice = (
+                f"Run its command, below, with events that this search has not seen in place of {NEW_DATA}."
+            )
+            yield Answer("How do I test it?", advice)
     else:
         yield Answer("What next?", "Bring more events, or test a wider rule.")
     yield Answer("Could I have placed these bets?", " ".join(caveats(study)))

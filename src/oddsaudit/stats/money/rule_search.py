@@ -99,8 +99,8 @@ class Search:
                 kept.append(candidate)
         return kept
 
-    def luck(self, rng: np.random.Generator) -> Floats:
-        """For each replay without an edge, the least of the rules' p-values, each times its `among`.
+    def luck(self, rng: np.random.Generator, *, adjusted: bool = True) -> Floats:
+        """For each replay without an edge, the least of the rules' p-values, if `adjusted` each times its `among`.
 
         A rule's z is near normal, so cells get normal profits. Only the overlaps between rules matter then,
         and a sample of the cells keeps those.
@@ -119,7 +119,8 @@ class Search:
         least = np.full(REPLAYS, np.inf)
         for each in self.families:
             peaks = _peaks(each, each.family.key[cells], profits, variances)
-            np.minimum(least, np.array(list(map(upper_tail, peaks.tolist()))) * each.among, out=least)
+            tails = np.array(list(map(upper_tail, peaks.tolist())))
+            np.minimum(least, tails * (each.among if adjusted else 1), out=least)
         return least
 
     def _candidates(self, widening: float) -> Iterator[Candidate]:
