@@ -26,6 +26,7 @@ class Prices:
     """Shaped like `cost`, which is then the ask: the bid, or 1 / lay odds."""
     line: Floats | None = None
     """The handicap or total that each row's prices are on."""
+    is_forecast: bool = False
 
     def moved(self, move: Callable[[Floats], Floats]) -> Prices:
         """With every array rearranged alike."""
@@ -94,6 +95,7 @@ class Parsed:
     grouped_by: tuple[str, ...] = ()
     teams: tuple[Grouping, ...] = ()
     league: str | None = None
+    lead: str | None = None
     period: str | None = None
     time: Times | None = None
     closed: Times | None = None

@@ -336,6 +336,15 @@ class EventOptions(TypedDict, total=False):
             "COL", "The date.", Field(RESULTS, "Date", "column", "For trends and backtests.", empty=AUTOMATIC)
         ),
     ]
+    lead: Annotated[
+        str | None,
+        Option(
+            "COL",
+            "How far ahead each forecast was made. Sources are compared lead by lead.",
+            Field(VIEW, "Lead", "column", "How far ahead each forecast was made."),
+            excludes=["history"],
+        ),
+    ]
     by: Annotated[
         Names | None,
         Option(

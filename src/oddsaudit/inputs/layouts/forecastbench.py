@@ -5,8 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
@@ -16,6 +18,7 @@ from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values import codes, dates, outcomes
 from oddsaudit.inputs.values.numbers import probabilities, read_numbers
+from oddsaudit.markets import Grouping
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 
 _FORECAST, _RESULT, _FINAL, _FROZEN = "forecast", "resolved_to", "resolved", "freeze_datetime_value"
@@ -85,7 +88,17 @@ def read(table: Table, options: Options, names: Sequence[str] | None) -> Parsed:
         )
     table.notes.append("The dates and rounds of one question count as one cluster.")
     cluster = codes.combined([source, _first_ids(table)])
-    return Parsed(table, winner, prices=tuple(prices), entrants=entrants, cluster=cluster, time=due)
+    parsed = Parsed(table, winner, prices=tuple(prices), entrants=entrants, cluster=cluster, time=due)
+    leads = _leads(np.where(is_dataset & table.kept, day - due.astype(day.dtype), np.timedelta64("NaT", "D")))
+    return replace(parsed, groups={"lead": leads}, lead="lead") if len(leads.names) > 2 else parsed
+
+
+def _leads(spans: NDArray[np.timedelta64]) -> Grouping:
+    """A market's question has no lead: it is asked once, and resolves when it will."""
+    known = ~np.isnat(spans)
+    days = np.unique(spans[known].astype(np.int64))
+    at = np.where(known, np.searchsorted(days, spans.astype(np.int64)), len(days))
+    return Grouping(at, (*(f"{each}d" for each in days.tolist()), codes.BLANK))
 
 
 def _has_forecasts(part: Part) -> bool:

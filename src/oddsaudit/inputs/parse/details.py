@@ -36,7 +36,19 @@ def with_details(parsed: Parsed, options: Options) -> Parsed:
         parsed = replace(parsed, cluster=codes.of_columns(table, cluster, "cluster"), cluster_given=True)
     if weight := one_name(options, "weight", table.has):
         parsed = replace(parsed, importance=_weights(table.column(weight, "weight")))
+    if lead := one_name(options, "lead", table.has):
+        parsed = _with_lead(parsed, lead, names(options, "on", table.has) if "forecaster" in options else [])
     return _with_groups(parsed, names(options, "by", table.has))
+
+
+def _with_lead(parsed: Parsed, lead: str, on: list[str]) -> Parsed:
+    """`on` identifies a question in a long table. Its forecasts at all leads share one result."""
+    table, leads = parsed.table, codes.grouping(parsed.table.column(lead, "lead"))
+    if len(np.unique(leads.codes[table.kept])) < 2:
+        return parsed
+    if (question := [name for name in on if name_key(name) != name_key(lead)]) and not parsed.cluster_given:
+        parsed = replace(parsed, cluster=codes.of_columns(table, question, "on"))
+    return replace(parsed, groups={**parsed.groups, lead: leads}, lead=lead)
 
 
 def _weights(column: Column) -> Floats:

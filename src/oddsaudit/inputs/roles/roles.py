@@ -11,7 +11,18 @@ from oddsaudit.inputs.tables.table import Table
 from oddsaudit.options.table import Options
 
 MOMENTS = ("time", "closed", "scheduled")
-COLUMN_OPTIONS = ("outcome", "side", "scores", "event", "cluster", "weight", "forecaster", "by", *MOMENTS)
+COLUMN_OPTIONS = (
+    "outcome",
+    "side",
+    "scores",
+    "event",
+    "cluster",
+    "weight",
+    "forecaster",
+    "by",
+    "lead",
+    *MOMENTS,
+)
 """The keywords that name columns of the main table, apart from the sources."""
 
 WANTED = "wanted"

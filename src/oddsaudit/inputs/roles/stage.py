@@ -10,6 +10,7 @@ from oddsaudit.inputs.keywords import Spec, names, pairs, per_source, specs
 from oddsaudit.inputs.names import listed, name_key
 from oddsaudit.inputs.roles import guess, offers
 from oddsaudit.inputs.roles.books import book_options, plain_book, with_books, with_no_prices
+from oddsaudit.inputs.roles.forecasts import lead_column
 from oddsaudit.inputs.roles.keys import find_keys
 from oddsaudit.inputs.roles.lines import KINDS, line_roles, possible_lines
 from oddsaudit.inputs.roles.market_table import market_roles
@@ -196,5 +197,7 @@ def _fill_in(table: Table, own: list[Spec], options: Options) -> tuple[list[Spec
             raise offers.unclear(table, "outcome", {own[0].kind: ",".join(own[0].columns)})
         taken |= results
     taken |= guess.open_roles(table, options, MOMENTS)
+    if "lead" not in options and all(spec.kind == "prob" for spec in own) and (lead := lead_column(table)):
+        taken["lead"] = lead
     guess.note_taken(table, taken)
     return own, {**options, **{name: value for name, value in taken.items() if name not in _PRICES}}

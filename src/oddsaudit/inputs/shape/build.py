@@ -80,6 +80,7 @@ def _markets(parsed: Parsed, shape: Shape, sources: tuple[Source, ...]) -> Marke
         importance=None if parsed.importance is None else _importance(parsed.importance, shape, parsed.table),
         grouped_by=parsed.grouped_by,
         league=parsed.league,
+        lead=parsed.lead,
         period=parsed.period,
         time=pick(parsed.time, rows),
         closed=pick(parsed.closed, rows),

@@ -35,6 +35,7 @@ def fair_source(parsed: Parsed, shape: Shape, prices: Prices, margin: str | None
         quoted,
         quoted,
         role=prices.role,
+        is_forecast=prices.is_forecast,
         stage=prices.stage,
         no_verdict=no_verdict,
         quoted_as="odds" if prices.is_odds else "prob",

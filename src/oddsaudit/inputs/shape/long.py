@@ -107,7 +107,8 @@ def entrants_of(parsed: Parsed, options: Options) -> Entrants:
         )
     # Odds on another line answer another question.
     lines = [np.unique(each.line, return_inverse=True)[1] for each in parsed.prices if each.line is not None]
-    question = codes.combined([*(key(table, name) for name in on), *lines])
+    leads = [parsed.groups[parsed.lead].codes] if parsed.lead else []
+    question = codes.combined([*(key(table, name) for name in on), *lines, *leads])
     return Entrants(*column.categories(), question, listed(on))
 
 
