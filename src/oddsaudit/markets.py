@@ -62,7 +62,7 @@ class Source:
     horizon: float | None = None
     """For a price from a history: how many seconds before the event's end it was asked for."""
     book: Book | None = None
-    """The bid and the ask, where both are known. `quoted` is then their middle."""
+    """The bid and the ask, where both are known. `quoted` then lies between them, as a rule in the middle."""
     place_margin: PlaceMargin | None = None
     """For the runners of events with several winners."""
     is_forecast: bool = False
@@ -107,13 +107,6 @@ class Source:
         if self.quoted_as == "prob":
             return "one_price"
         return "odds" if self.margin is not None and self.place_margin is None else "one_side"
-
-    @property
-    def half_spread(self) -> Floats | None:
-        """Flat: how far the prices on offer lie from the fair one. None where only one price is known."""
-        if self.book is not None:
-            return (self.book.ask - self.book.bid) / 2
-        return np.abs(self.quoted - self.p) if self.quoted_as == "odds" and self.margin else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,6 +43,10 @@ def test_each_kind_of_line_is_settled_as_a_bookmaker_would():
     assert found.scores["brier"].value == pytest.approx((2 * (1 - p) ** 2 + 2.5 * p**2) / 4.5)
 
 
+def test_nothing_but_pushes_is_refused():
+    assert "every bet was a push" in str(refusal(matches([0, -1], [1, 3], [1, 2]), handicap="line"))
+
+
 def test_a_total_may_be_a_number_and_needs_over_first():
     table = matches([0] * 3, [1, 2, 3], [1, 1, 1], over=[2.0] * 3, under=[1.8] * 3)
     found = audited(table, odds="over,under", total=2.75, **SCORES)
@@ -174,6 +178,9 @@ def test_no_is_bought_at_its_own_price(yes, no):
     result, as_book = oa.audit(oa.read(table, prob=yes), n_resamples=100), audited(books)
     assert result.verdict.inefficient is False
     assert returns(result.sources[yes]) == returns(as_book)
+    band = (books["ask"] >= 0.7) & (books["ask"] < 0.8)
+    paid = (books["result"] == "no")[band] / table[no][band]
+    assert result.sources[yes].bands[7].return_no.value == pytest.approx(paid.mean() - 1)
 
 
 def test_a_price_that_is_written_for_both_sides_is_one_price():
@@ -199,7 +206,8 @@ def test_nobody_lays_a_bookmaker_or_bets_at_a_model():
 
 
 def test_one_price_is_said_to_be_before_any_spread():
-    assert "before any spread" in " ".join(str(oa.audit(oa.simulate.contracts([0.3, 0.6]))).split())
+    result = oa.audit(oa.simulate.contracts([0.3, 0.6] * 100), n_resamples=100)
+    assert "before any spread" in " ".join(str(result).split())
 
 
 def test_a_finding_quotes_what_was_won_and_not_the_fitted_figure():

@@ -24,14 +24,18 @@ class Prices:
 
     bid: Floats | None = None
     """Shaped like `cost`, which is then the ask: the bid, or 1 / lay odds."""
+    scored: Floats | None = None
+    """With a bid: the price to score, where that is not the middle."""
     line: Floats | None = None
     """The handicap or total that each row's prices are on."""
     is_forecast: bool = False
 
     def moved(self, move: Callable[[Floats], Floats]) -> Prices:
         """With every array rearranged alike."""
-        bid, line = (None if values is None else move(values) for values in (self.bid, self.line))
-        return replace(self, cost=move(self.cost), bid=bid, line=line)
+        bid, scored, line = (
+            None if each is None else move(each) for each in (self.bid, self.scored, self.line)
+        )
+        return replace(self, cost=move(self.cost), bid=bid, scored=scored, line=line)
 
     @property
     def is_odds(self) -> bool:

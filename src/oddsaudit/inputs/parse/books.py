@@ -32,11 +32,12 @@ def with_bids(
     if not (gaps > _NO_SPREAD).any():
         return prices  # one price, written twice
     table.notes.append(
-        f"{spec.no_price} was taken for the price of No. With {spec.columns[0]} it makes a book: the middle is "
-        "scored, and each side is bought at the dearer of its own price and 1 less the other's."
+        f"{spec.columns[0]} is scored, and No is bought at {spec.no_price}. A gap within the spread between them "
+        "sets no verdict."
     )
     # Two asks sum to more than 1, and two bids to less. Either way the higher quote for Yes is its ask.
-    return replace(prices, cost=np.maximum(prices.cost, other), bid=np.minimum(prices.cost, other))
+    ask, bid = np.maximum(prices.cost, other), np.minimum(prices.cost, other)
+    return replace(prices, cost=ask, bid=bid, scored=prices.cost)
 
 
 def _check_order(table: Table, spec: Spec, spreads: Floats, option: str) -> None:

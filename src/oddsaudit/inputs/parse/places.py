@@ -36,7 +36,7 @@ _NON_RUNNER = {"nr", "dns", "scr"}
 
 def places_named(table: Table, given: object) -> Floats | None:
     """How many of each row's event win. None for "auto"."""
-    text = str(given).strip()
+    text = f"{given:g}" if isinstance(given, float) else str(given).strip()
     if text.lower() == "auto":
         return None
     if text.isdecimal() and int(text):

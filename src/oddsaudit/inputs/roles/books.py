@@ -7,6 +7,7 @@ from dataclasses import replace
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.keywords import IsColumn, Spec, known, named_lists
 from oddsaudit.inputs.names import listed, name_key, shown
+from oddsaudit.inputs.roles.guess import sampled
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values.outcomes import words
 from oddsaudit.options.table import Options
@@ -89,7 +90,7 @@ def with_no_prices(table: Table, sources: Sequence[Spec]) -> list[Spec]:
             return spec
         wanted = sorted([*(word for word in _words(spec.columns[0]) if word != "yes"), "no"])
         found = [name for name in table.header if _words(name) == wanted and name_key(name) not in taken]
-        return replace(spec, no_price=found[0]) if len(found) == 1 else spec
+        return replace(spec, no_price=found[0]) if len(found) == 1 and sampled(table, found) else spec
 
     return list(map(completed, sources))
 

@@ -50,7 +50,7 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
         unwanted = [*["source"] * ("forecaster" not in options), *(layout.options if layout else ())]
         refuse_any(options, unwanted, "is for a known layout, read without --outcome or --scores")
         own, options = _fill_in(table, own, options)
-        own = own if "forecaster" in options else with_no_prices(table, own)
+        own = own if options.keys() & {"forecaster", "side"} else with_no_prices(table, own)
         roles = Roles(table, options, own, keys=find_keys(table, options, named_columns(table, options, own)))
     roles = _with_lines(roles, [*own, *theirs])
     styles: dict[str, str | None] = {}

@@ -47,10 +47,9 @@ def book_source(
     faults = unusable(bid, prices.cost, max_spread, needs_bid=alone)
     left_out = np.logical_or.reduce([*faults.values(), np.isnan(prices.cost)])
     bid, ask = (np.where(left_out, np.nan, side) for side in (np.nan_to_num(bid), prices.cost))
-    middle = replace(
-        prices, cost=np.round((bid + ask) / 2, 12)
-    )  # so that 0.29 and 0.31 fall in the band of 0.3
-    source, other_faults = fair_source(parsed, shape, middle, margin)
+    middle = np.round((bid + ask) / 2, 12)  # so that 0.29 and 0.31 fall in the band of 0.3
+    scored = middle if prices.scored is None else np.where(left_out, np.nan, prices.scored)
+    source, other_faults = fair_source(parsed, shape, replace(prices, cost=scored), margin)
     # The quotes for No mirror those for Yes, so there the bid and the ask change places.
     one, other = (shape.flat(replace(prices, cost=side), parsed.swapped) for side in (bid, ask))
     unpriced = np.isnan(source.p)

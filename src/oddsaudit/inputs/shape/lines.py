@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.parsed import Parsed, Scores
 from oddsaudit.markets import Grouping, Markets
@@ -42,6 +43,8 @@ def settled_on_lines(markets: Markets, rows: Ints, parsed: Parsed, scores: Score
     else:
         winner, settled = covered < 0, np.abs(covered)
         notes += _settlement(settled)
+        if not settled.any():
+            raise InputError(f"{parsed.table.name}: every bet was a push, so there is no result to score.")
     markets = replace(
         markets,
         winner=winner.astype(np.intp),
