@@ -35,7 +35,7 @@ def test_open_questions_are_corrected_too_and_text_stays_text(run, tmp_path):
     read = result.sources["forecast"].recalibration(0.9)
     assert float(last["forecast_corrected"]) == pytest.approx(read) == pytest.approx(0.78, abs=0.04)
     section = next(each for each in result.page().questions if each.name == "recalibration")
-    assert f" 90%, read {read:.0%}. " in section.panels["forecast"]().answer[0]
+    assert f" 90%, read {read:.0%}; " in section.panels["forecast"]().answer[0]
 
 
 def test_each_forecaster_has_their_own_correction(run):
