@@ -144,7 +144,7 @@ def close(
         quoted = both ** powers[np.abs(chance**powers + (1 - chance) ** powers - 1.05).argmin(axis=0), 0]
     else:
         quoted = both * 1.05 if book == "proportional" else both + 0.025
-    odds = (1 + edge + rng.normal(0, 0.03, 300)) / chance
+    odds = 1 + ((1 + edge) / chance - 1) * rng.normal(1, 0.06, 300)
     rows = columns(odds, np.ones(300), rng.random(300) < chance, closing=1 / quoted[0])
     found = judged(rows, closing_margin="5%") if alone else judged(rows | {"closing other": 1 / quoted[1]})
     return {BEAT: found.closing_line.significant}

@@ -65,5 +65,6 @@ def _answer(size: Floats, surprise: Floats, span: int) -> float:
         return 0.0
     sums = np.append(0, np.cumsum(size))
     windows = sums[span:] - sums[:-span]
-    products = (windows[span:] - windows[:-span]) * (surprise - surprise.mean())[span - 1 : -span]
+    # A bet's own stake is in neither window: a bettor with an edge stakes more on the bets that then win.
+    products = (windows[span + 1 :] - windows[: -span - 1]) * (surprise - surprise.mean())[span:-span]
     return float(products.sum()) / (math.sqrt(products @ products) or 1.0)
