@@ -30,6 +30,7 @@ SHARES: dict[VerdictTest, float] = {
 
 Kind = Literal[
     VerdictTest,
+    "evidence",
     "margin_spread",
     "profit",
     "backtest",
@@ -51,7 +52,7 @@ Kind = Literal[
 ]
 MISCALIBRATIONS: tuple[Kind, ...] = ("slope", "bias", "bands", "wave", "groups")
 
-Doubt = Literal["margin", "spread", "crash", "days", "early closes"]
+Doubt = Literal["margin", "spread", "crash", "days", "early closes", "looks"]
 
 
 @dataclass(frozen=True)
@@ -195,6 +196,21 @@ def borne_out(findings: Rows[Finding], others: Iterable[Finding], caveat: str) -
         for each in findings
     )
     return Rows(sorted(marked, key=_rank))
+
+
+def monitored(findings: Sequence[Finding], evidence: Finding) -> Rows[Finding]:
+    """Adjusted findings, of which those against the prices stand only once the `evidence` does."""
+
+    def waiting(finding: Finding) -> Finding:
+        if not (finding.significant and (finding.verdict_test or finding.kind == "profit")):
+            return finding
+        tested = Tested(finding.raw_pvalue, {"looks": 1.0})
+        return replace(finding, significant=False, adjusted_pvalue=evidence.adjusted_pvalue, tested=tested)
+
+    if not evidence.significant:
+        return Rows(sorted([evidence, *map(waiting, findings)], key=_rank))
+    decisive = sum(map(sets_verdict, findings))
+    return Rows([*findings[:decisive], evidence, *findings[decisive:]])
 
 
 def _rank(finding: Finding) -> tuple[bool, bool, bool, float]:

@@ -25,6 +25,7 @@ class Settings(Record):
     rng: int | None = _OPTIONS["rng"].default
     """The seed; None where the caller passed a generator."""
     band: Names | None = None
+    monitor: bool = False
 
     def __post_init__(self) -> None:
         rules = {

@@ -13,7 +13,8 @@ from oddsaudit.analyses.accuracy.bias import bias_findings, one_margin_finding
 from oddsaudit.analyses.accuracy.longshots import profit_findings, tail_table
 from oddsaudit.analyses.accuracy.shapes import band_findings, wave_findings
 from oddsaudit.analyses.accuracy.summary import SourceResult, describe
-from oddsaudit.analyses.findings import Finding, adjust, borne_out, sets_verdict
+from oddsaudit.analyses.evidence import Watch, watch
+from oddsaudit.analyses.findings import Finding, adjust, borne_out, monitored, sets_verdict
 from oddsaudit.analyses.groups.gaps import Groups, by_group
 from oddsaudit.analyses.groups.over_time import OverTime, over_time
 from oddsaudit.analyses.groups.trends import Trend, trends
@@ -44,6 +45,8 @@ class Study(Record):
     verdict: Verdict
     findings: Rows[Finding]
     """Ranked: those that set the verdict, other significant ones, then the rest."""
+    evidence: Watch | None
+    """The e-value over time. None without a sound market source."""
     events: int
     input: Provenance
     settings: Settings
@@ -129,15 +132,19 @@ def _size(markets: Markets) -> int:
 
 def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Study:
     evidence = Evidence(markets, settings)
+    watched, findings = watch(evidence.condensed, rows_in_order=settings.monitor), evidence.findings
+    if settings.monitor and watched and any(finding.verdict_test for finding in findings):
+        findings = monitored(findings, watched.finding)
     seeds = rng.integers(2**62, size=len(evidence.views), dtype=np.int64)  # so that their order cannot matter
     jobs = [
-        partial(describe, view, tails, markets, evidence.findings, settings, np.random.default_rng(seed))
+        partial(describe, view, tails, markets, findings, settings, np.random.default_rng(seed))
         for view, tails, seed in zip(evidence.condensed, evidence.tails, seeds, strict=True)
     ]
     sources = {each.name: each for each in run_all("Scoring and replaying", jobs, size=_size(markets))}
     return Study(
-        verdict=verdict(evidence.views, evidence.findings, sources),
-        findings=evidence.findings,
+        verdict=verdict(evidence.views, findings, sources, watched.value if watched else None),
+        findings=findings,
+        evidence=watched,
         events=len(markets),
         input=markets.provenance,
         settings=settings,

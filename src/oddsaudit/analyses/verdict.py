@@ -31,7 +31,9 @@ class Verdict(Record):
     text: str = ""
     """The headline, and the reason for it."""
     pvalue: float | None
-    """The smallest adjusted p-value among the findings that may set the verdict."""
+    """The smallest adjusted p-value among the findings that may set the verdict; with `monitor`, 1 / evidence."""
+    evidence: float | None = None
+    """The e-value: 20 or more is significant at 5%, however often it was looked at."""
     money: str | None = None
     """Whether any band of prices paid. That is a separate question, and does not set the verdict."""
     reason: str = internal("")
@@ -45,19 +47,24 @@ class Verdict(Record):
 
 
 def verdict(
-    views: Sequence[View], findings: Sequence[Finding], sources: Mapping[str, SourceResult]
+    views: Sequence[View],
+    findings: Sequence[Finding],
+    sources: Mapping[str, SourceResult],
+    evidence: float | None,
 ) -> Verdict:
-    """`findings` are adjusted and ranked."""
+    """`findings` are adjusted and ranked. If the evidence is among them, the verdict rests on it."""
     counting = [finding for finding in findings if finding.verdict_test]
     if not counting:
-        return Verdict(inefficient=None, pvalue=None, obstacle=_obstacle(views))
-    if not counting[0].significant and (obstacle := _undecided(views, counting)):
-        return Verdict(inefficient=None, pvalue=None, obstacle=obstacle)
+        return Verdict(inefficient=None, pvalue=None, evidence=evidence, obstacle=_obstacle(views))
+    top = next((finding for finding in findings if finding.kind == "evidence"), counting[0])
+    if not top.significant and (obstacle := _undecided(views, counting)):
+        return Verdict(inefficient=None, pvalue=None, evidence=evidence, obstacle=obstacle)
     judged = [sources[finding.source] for finding in counting if finding.verdict_test == "bands"]
     powers = filter(None, (source.power for source in judged))
     return Verdict(
-        inefficient=counting[0].significant,
-        pvalue=counting[0].adjusted_pvalue,
+        inefficient=top.significant,
+        pvalue=top.adjusted_pvalue,
+        evidence=evidence,
         power=min(powers, key=lambda power: power.detectable_slope, default=None),
         at_limit=max((source.at_limit for source in judged), default=0),
         suspects=max(view.markets.suspects for view in views),

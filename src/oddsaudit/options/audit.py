@@ -39,6 +39,16 @@ class AuditOptions(TypedDict, total=False):
         ),
     ]
     kelly_fraction: Annotated[float, KELLY_FRACTION]
+    monitor: Annotated[
+        bool,
+        Option(
+            "",
+            "Rest the verdict on the evidence, so that it may be read as often as you like.",
+            Field(ANALYSIS, "I audit this market again as it grows", "flag"),
+            parse=bool,
+            default=False,
+        ),
+    ]
     n_resamples: Annotated[
         int,
         Option(

@@ -12,6 +12,7 @@ from oddsaudit.report.sections import (
     bookmakers,
     calibration,
     comparisons,
+    evidence,
     findings,
     groups,
     horizons,
@@ -37,7 +38,7 @@ _ORDER = (
     *(trades, leads),
     *(calibration, recalibration, longshots, sides, margins, accuracy, luck),
     *(horizons, revisions, comparisons, information, backtests, groups, learning, over_time, trends),
-    *(power, findings, provenance),
+    *(evidence, power, findings, provenance),
 )
 
 

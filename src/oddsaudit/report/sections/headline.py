@@ -10,6 +10,7 @@ from oddsaudit.report.highlights import featured, highlights
 from oddsaudit.report.outline import TONES, Opening, Statement
 from oddsaudit.report.sections.common import caveats, ranked, statement
 from oddsaudit.report.words.accuracy import too_few
+from oddsaudit.report.words.evidence import amount
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, listed
 from oddsaudit.report.words.sample import rests_on
 from oddsaudit.report.words.terms import terms_of
@@ -58,6 +59,8 @@ def _facts(study: Study) -> dict[str, str]:
         facts[f"Margin{whose}"] = SHARE(source.margins.overround.value)
     if study.verdict.pvalue is not None:
         facts["Adjusted p of the verdict"] = PVALUE(study.verdict.pvalue)
+    if study.verdict.evidence is not None and study.settings.monitor:
+        facts["Evidence (20 is significant)"] = amount(study.verdict.evidence)
     return facts
 
 

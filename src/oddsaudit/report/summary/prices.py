@@ -11,8 +11,10 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle
 from oddsaudit.records import Answer, Estimate
 from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, result, sample, standing, too_few
+from oddsaudit.report.words.evidence import amount, best_bet
 from oddsaudit.report.words.numbers import counted, percent
 from oddsaudit.report.words.terms import PRICES
+from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
 
 _TOO_WIDE = 1.0  # an interval for a return that spans a whole stake says nothing
@@ -29,6 +31,11 @@ def _trust(study: Study, source: SourceResult) -> str:
         return undecided(study, source, verdict.obstacle)
     if verdict.inefficient:
         return _wrong(study.findings[0], events)
+    if study.settings.monitor and verdict.evidence is not None:
+        return (
+            f"So far, yes. In {events}, 1 unit bet against them has become {amount(verdict.evidence)}, and it takes "
+            f"{THRESHOLD:g} to show a fault. You may check again as often as you like."
+        )
     if any(finding.verdict_test and finding.doubt in _SHARED_LUCK for finding in study.findings):
         return (
             f"Not certain: some prices look wrong in {events}, but luck that many events shared could explain it. "
@@ -42,6 +49,8 @@ def _trust(study: Study, source: SourceResult) -> str:
 def _wrong(top: Finding, events: str) -> str:
     if top.kind == "information":
         return f"Not fully, going by {events}: {top.other} knows something that {top.source} does not."
+    if top.kind == "evidence":
+        return f"No, going by {events}: {best_bet(top.effect)} has kept paying, beyond what luck explains."
     if top.kind == "revisions":
         return f"Not fully: their moves can be predicted. {_trend(top)}"
     return f"No, going by {events}. {fault(top, PRICES)}"

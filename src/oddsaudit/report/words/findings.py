@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from oddsaudit.analyses.findings import LEVEL, Doubt, Finding, Kind
-from oddsaudit.report.words import accuracy, groups, history, money, movement, rivals, trades
+from oddsaudit.report.words import accuracy, evidence, groups, history, money, movement, rivals, trades
 from oddsaudit.report.words.said import Said
 from oddsaudit.report.words.terms import PRICES, Terms
 
@@ -18,6 +18,7 @@ _SAID_IN_TERMS: dict[Kind, Callable[[Finding, Terms], Said]] = {
     "calibration_gap": groups.calibration_gap,
 }
 _SAID: dict[Kind, Callable[[Finding], Said]] = {
+    "evidence": evidence.winnings,
     "margin_spread": accuracy.margin_spread,
     "profit": money.band_profit,
     "backtest": money.backtest,
@@ -44,6 +45,7 @@ _EXPLAINED: dict[Doubt, str] = {
     "crash": "Too few clusters to rule out a rare crash",
     "days": "May be luck that whole days shared",
     "early closes": "May be due to the markets that closed early",
+    "looks": "Not yet enough for a market that is checked again and again",
 }
 _AMONG_MANY = "Not clear once all the tests are allowed for"
 
@@ -66,7 +68,7 @@ def worded_finding(finding: Finding, terms: Terms = PRICES) -> Finding:
 
 
 def _standing(finding: Finding, terms: Terms) -> str:
-    if finding.verdict_test:
+    if finding.verdict_test or finding.kind == "evidence":
         return "counts toward the verdict"
     weight = "does not count toward the verdict" if terms.market else "more than luck explains"
     return weight + ", and the sample itself may cause it" * bool(finding.caveat)

@@ -31,11 +31,16 @@ def _on_prices(study: Study) -> tuple[str, str]:
     verdict = study.verdict
     if verdict.obstacle:
         return _undecided(verdict.obstacle, PRICES)
+    watched = next((finding.text for finding in study.findings if finding.kind == "evidence"), "")
     if verdict.inefficient:
-        held = f" That holds whatever the {counted(verdict.suspects, 'market')} that closed early did to the sample."
-        return "These prices are inefficient.", _evidence(study, study.findings[0]) + held * bool(
-            verdict.suspects
-        )
+        reasons = [_evidence(study, study.findings[0]), watched * (study.findings[0].kind != "evidence")]
+        if verdict.suspects:
+            reasons.append(
+                f"That holds whatever the {counted(verdict.suspects, 'market')} that closed early did."
+            )
+        return "These prices are inefficient.", " ".join(filter(None, reasons))
+    if watched:
+        return "No inefficiency found so far.", f"{watched} That is not proof of efficiency."
     return "No inefficiency found.", _not_proof(verdict.power, verdict.at_limit, PRICES)
 
 

@@ -50,6 +50,8 @@ class Risk:
     deviation: Floats
     shocks: Sequence[Floats]
     """The loss to expect under each kind of large shock that a whole day may share."""
+    lasting: float = 0.0
+    """The share of such a shock that may last a whole week."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,8 @@ class Rounds:
     """How many are settled at each checkpoint."""
     days: Ints | None
     """The day of each checkpoint; -1 for rows without one, which come last."""
+    weeks: Ints | None
+    """Of each round."""
     lopsided: Bools
     """The rounds that hold next to nothing but near-certainties. A bettor is ready for their very worst."""
 
@@ -108,7 +112,8 @@ class Rounds:
                 crashing = share >= ALL_LOPSIDED
         ends = np.unique(np.ceil(np.linspace(0, len(sizes), CHECKPOINTS + 1)[1:]).astype(np.intp))
         settled, dates = np.cumsum(sizes)[ends - 1], None if days is None else days[ends - 1]
-        return cls(cluster, round_, repeats, np.append(0, ends[:-1]), settled, dates, crashing)
+        weeks = None if days is None else days // 7 + 1
+        return cls(cluster, round_, repeats, np.append(0, ends[:-1]), settled, dates, weeks, crashing)
 
     def bet(
         self, gain: Floats, worst: Floats, stakes: Sequence[float] = STAKES, risk: Risk | None = None
@@ -150,11 +155,14 @@ class Rounds:
                 _sums(self.cluster, worst * copies),
                 _sums(self.cluster, risk.deviation * copies) ** 2,
             )
-        feared = np.maximum(_DEVIATIONS * np.sqrt(_sums(round_, squares)), total * self.lopsided)
+        feared = np.clip(_DEVIATIONS * np.sqrt(_sums(round_, squares)), total * self.lopsided, total)
         np.maximum.at(feared, round_, worst)
         for loss in risk.shocks:
-            np.maximum(feared, self._totals(loss), out=feared)
-        return np.minimum(feared, total)
+            lost = self._totals(loss)
+            np.maximum(feared, np.minimum(lost, total), out=feared)
+            if risk.lasting:
+                np.maximum(feared, risk.lasting * _sums(self.weeks, lost)[self.weeks], out=feared)
+        return feared
 
 
 def _sums(codes: Ints | None, values: Floats) -> Floats:

@@ -1,0 +1,49 @@
+"""The evidence that may be watched, in words."""
+
+from oddsaudit.analyses.evidence import Watch
+from oddsaudit.analyses.findings import Finding
+from oddsaudit.markets import YES_NO
+from oddsaudit.report.words.numbers import price_range
+from oddsaudit.report.words.said import Said
+from oddsaudit.stats.uncertainty.evidence import THRESHOLD
+
+
+def amount(evidence: float) -> str:
+    """
+    >>> amount(0.01234), amount(19.996), amount(4321.0), amount(1e40)
+    ('0.012', '19.9', '4,321', 'over a million')
+    """
+    if evidence >= 1e6:
+        return "over a million"
+    if evidence < 0.001:
+        return "under 0.001"
+    if evidence >= 1:  # rounded down, so that it never seems to have reached the threshold
+        return f"{int(evidence):,}" if evidence >= 100 else f"{int(evidence * 10) / 10:.1f}"
+    return f"{evidence:.2g}"
+
+
+def winnings(finding: Finding) -> Said:
+    watch: Watch = finding.effect
+    grown = f"1 unit, shared among bets against them, has become {amount(watch.value)}"
+    if watch.value >= THRESHOLD:
+        detail = (
+            f"{grown}, most of all by {best_bet(watch)}. Right prices let it reach {THRESHOLD:g} in at most 5% of "
+            "markets, however often they are checked."
+        )
+    else:
+        earlier = f" It once stood at {amount(watch.peak)}." * (watch.peak >= THRESHOLD)
+        detail = f"{grown}. It takes {THRESHOLD:g} to show a bias, however often it is checked.{earlier}"
+    return Said("Betting against these prices has paid", detail, "Too little evidence against these prices")
+
+
+def standing(watch: Watch) -> str:
+    return winnings(watch.finding).text(significant=watch.finding.significant, of_pair=False)
+
+
+def best_bet(watch: Watch) -> str:
+    bet = watch.best
+    if bet.plan == "slope":
+        return f"backing {'favourites' if bet.backs else 'longshots'}"
+    outcome = bet.label if bet.label in YES_NO else f"outcome {bet.label}"
+    what = outcome if bet.plan == "outcome" else f"outcomes priced at {price_range(*bet.band)}"
+    return f"{'backing' if bet.backs else 'betting against'} {what}"
