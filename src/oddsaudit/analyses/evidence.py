@@ -58,7 +58,7 @@ class Watch(Record):
     value: float
     peak: float
     path: Rows[EvidencePoint]
-    """Without dates it is only the last point, unless the rows are known to be in time order, and were not condensed."""
+    """Without dates it is only the last point, unless the rows are in time order and were not condensed."""
     source: str
     """Against which the most was won."""
     best: Bet = internal()

@@ -52,8 +52,11 @@ def price_doubt(view: View) -> Doubt:
     return "margin" if view.source.margin and view.source.book is None else "spread"
 
 
-def leeway(view: View, *, beyond_spread: bool = False) -> Leeway | None:
-    """The chances that the quotes may stand for. None if they are to be taken as they are."""
+def leeway(view: View, *, beyond_spread: bool = False, limits: bool = False) -> Leeway | None:
+    """The chances that the quotes may stand for. None if they are to be taken as they are.
+
+    `limits` is for a view that still holds its prices at the ends of the scale.
+    """
     source, fields, p = view.source, view.markets.fields, view.source.p
     parts = []
     if source.book is not None:
@@ -66,7 +69,7 @@ def leeway(view: View, *, beyond_spread: bool = False) -> Leeway | None:
         parts.append(Leeway.of_margin(p, (p > 0) * source.quoted / np.maximum(rest, 0.01), fields))
     if beyond_spread and bounces(view):
         parts.append(Leeway.around(p, HALF_SPREAD))
-    if beyond_spread and view.extremes:
+    if limits and view.extremes:
         parts.append(Leeway(np.maximum(p - view.extremes.down, 0), p + view.extremes.up))
     return reduce(operator.or_, parts) if parts else None
 
@@ -99,7 +102,7 @@ def _doubted(view: View, question: Question, sign: int, suspect: Bools | None = 
     """One-sided p-values, each allowing for one more doubt. The `suspect` rows do their worst."""
     sample, markets = view.sample, view.markets
     values = sign * view.balanced(question.values)
-    if bounds := leeway(view, beyond_spread=question.beyond_spread):
+    if bounds := leeway(view, beyond_spread=question.beyond_spread, limits=question.beyond_spread):
         sample = replace(sample, p=bounds.kindest(values, sample.fields))
     slack = 0.0
     if question.bounce is not None and bounces(view):
