@@ -40,7 +40,7 @@ def pandas_seconds(markets, sample):
         totals = each.family.totals(grid.by_cell(profits))
         rules += [(each.family.spans(rule), totals.flat[rule]) for rule in each.rules]
     chosen = np.random.default_rng(0).permutation(len(rules))[:sample]
-    start = time.process_time()
+    start = time.perf_counter()
     for spans, expected in map(rules.__getitem__, chosen):
         mask = True
         for place, first, end in spans:
@@ -53,7 +53,7 @@ def pandas_seconds(markets, sample):
         _, total = len(bets := frame["profit"][mask]), bets.sum()
         if abs(total - expected) > 1e-6:
             sys.exit(f"pandas gives {total} for {spans}, and the search {expected}.")
-    return (time.process_time() - start) * len(rules) / len(chosen)
+    return (time.perf_counter() - start) * len(rules) / len(chosen)
 
 
 def command(*words):

@@ -18,7 +18,7 @@ type Maker = Callable[[np.random.Generator], Markets]
 EDGE, NAIVE, NAMED = "Called an edge", "Best rule has p under 5%", "Found and named"
 HELD = "Later yield's interval holds the truth"
 EXPECTED = "Yield to expect within 4 points"
-TABLE = "Systems and backtests"
+FAIR, PLANTED, BACKTESTS = "A search of systems on fair odds", "A search of systems with an edge", "Backtests"
 
 
 def searched(make: Maker, rng: np.random.Generator) -> dict[str, bool]:
@@ -84,12 +84,12 @@ def backtested(informed: bool, rng: np.random.Generator) -> dict[str, bool]:
         fair = Source("fair", truth.p, truth.p, "power", quoted_as="odds")
         markets = replace(markets, sources=(replace(noisy, name="sharp", role="model"), fair))
     found = oa.backtest(markets, belief="sharp", min_edge=["0", "1%", "2%", "5%", "10%"])
-    return {EDGE: bool(found.verdict.edge), NAIVE: found.strategies[0].pvalue < 0.05}
+    return {EDGE: bool(found.verdict.edge), "Best strategy has p under 5%": found.strategies[0].pvalue < 0.05}
 
 
 def fair(name: str, make: Maker, samples: int = 200, held: Target | None = None) -> Case:
     targets = {EDGE: FALSE_ALARMS} | ({HELD: held} if held else {})
-    return Case(TABLE, f"Systems, fair: {name}", partial(searched, make), targets, samples)
+    return Case(FAIR, name, partial(searched, make), targets, samples)
 
 
 CASES = [
@@ -99,24 +99,30 @@ CASES = [
     fair("1,500 matches, each repeated up to 9 times", repeated),
     fair("200 days, each with a shared shock", partial(shocked, correlation=0.1)),
     fair(
-        "contracts, mostly longshots",
+        "Contracts, mostly longshots",
         lambda rng: simulate.contracts(simulate.polymarket_prices(rng=rng), rng=rng),
         500,
     ),
-    fair("ladders of contracts", lambda rng: simulate.ladders(300, rng=rng), 300),
-    fair("races", lambda rng: simulate.races(1000, rng=rng), 300),
-    fair("trades that bounce in a spread", bouncing, 100),
-    Case(TABLE, "Systems: draws pay 12% in one league of 12; 60,000 matches", planted, {NAMED: POWER}, 200),
+    fair("Ladders of contracts", lambda rng: simulate.ladders(300, rng=rng), 300),
+    fair("Races", lambda rng: simulate.races(1000, rng=rng), 300),
+    fair("Trades that bounce in a spread", bouncing, 100),
     Case(
-        TABLE,
-        "Backtest, fair: a model that knows nothing, at 5 edges",
+        PLANTED,
+        "Draws pay 12% in one league of 12; 60,000 matches",
+        planted,
+        {EDGE: POWER, NAMED: POWER},
+        400,
+    ),
+    Case(
+        BACKTESTS,
+        "A model that knows nothing, at 5 edges",
         partial(backtested, False),
         {EDGE: FALSE_ALARMS},
         400,
     ),
     Case(
-        TABLE,
-        "Backtest: the truth at 3 soft bookmakers and 5 edges",
+        BACKTESTS,
+        "The truth at 3 soft bookmakers and 5 edges",
         partial(backtested, True),
         {EDGE: POWER},
         50,
