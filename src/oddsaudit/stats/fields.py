@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _BLOCK = 1 << 16
+_SHORT = 1000  # events, up to which the number of calls matters more than their speed
 _NARROW = 4  # up to this width, adding columns beats numpy's own reductions
 
 
@@ -80,7 +82,34 @@ class Fields:
 
     def spread(self, values: NDArray[Any]) -> NDArray[Any]:
         """Repeat each event's value for each of its outcomes."""
-        return np.repeat(values, self.width or self.sizes)
+        if not (self.width and self.width <= _NARROW and len(values) > _SHORT):
+            return np.repeat(values, self.width or self.sizes)
+        flat = np.empty(self.outcomes, values.dtype)
+        for column in range(self.width):
+            flat[column :: self.width] = values
+        return flat
+
+    def ahead(self, flat: Floats, rank: Floats) -> Floats:
+        """For each outcome, the sum of `flat` over those of its event with a higher `rank`; of equals, the earlier.
+
+        >>> Fields.fixed(1, 3).ahead(np.array([1.0, 2, 4]), np.array([5.0, 7, 5]))
+        array([2., 0., 3.])
+        """
+        sums = np.empty(len(flat))
+        for width, _, outcomes in self.rectangles():
+            values, ranks = (each[outcomes].reshape(-1, width) for each in (flat, rank))
+            found = np.zeros(values.shape)
+            if width <= _NARROW:
+                for first, second in combinations(range(width), 2):
+                    leads = ranks[:, first] >= ranks[:, second]
+                    found[:, second] += values[:, first] * leads
+                    found[:, first] += values[:, second] * ~leads
+            else:
+                order = np.argsort(-ranks, axis=1, kind="stable")
+                ranked = np.take_along_axis(values, order, axis=1)
+                np.put_along_axis(found, order, ranked.cumsum(axis=1) - ranked, axis=1)
+            sums[outcomes] = found.ravel()
+        return sums
 
     def reduce(self, operation: np.ufunc, flat: NDArray[Any]) -> NDArray[Any]:
         """Combine each event's outcomes, as with `np.add` or `np.maximum`."""

@@ -108,9 +108,9 @@ class BandTable:
         return self._wins.pvalue(band, min(max(self._frequencies[band], low), high))
 
     def rows(self) -> Rows[Band]:
-        return Rows(self._row(band) for band in range(self.claims.bands))
+        return Rows(self.row(band) for band in range(self.claims.bands))
 
-    def _row(self, band: int) -> Band:
+    def row(self, band: int) -> Band:
         n, price = int(self.claims.count[band]), float(self._prices[band])
         frequency = float(self._frequencies[band])
         return Band(

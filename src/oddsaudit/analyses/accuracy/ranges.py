@@ -38,7 +38,8 @@ def ends(offers: ShownOutcomes, settings: Settings) -> Ends | None:
     p, rows = offers.p, offers.rows
     cheap = next((cut for cut in _LONGSHOTS if rows.sum(p * (p < cut)) >= MIN_CLUSTERS), _LONGSHOTS[-1])
     dear = _FAVOURITE if rows.sum(p >= _FAVOURITE) >= MIN_CLUSTERS else cheap
-    longshots, *_, favourites = _bands(offers, [cheap, dear], settings)
+    table = _table(offers, [cheap, dear], settings)
+    longshots, favourites = table.row(0), table.row(table.claims.bands - 1)
     if any(
         band.n < MIN_CLUSTERS or band.return_ is None or np.isnan(band.return_.value)
         for band in (longshots, favourites)
@@ -50,10 +51,10 @@ def ends(offers: ShownOutcomes, settings: Settings) -> Ends | None:
 def chosen_bands(kinds: Sequence[tuple[str, View]], settings: Settings) -> Iterator[ChosenBand]:
     for low, high in settings.ranges:
         for name, view in kinds:
-            bands = _bands(ShownOutcomes.of(view, both_sides=True), [low, high], settings)
-            yield ChosenBand(name, bands[low > 0])
+            table = _table(ShownOutcomes.of(view, both_sides=True), [low, high], settings)
+            yield ChosenBand(name, table.row(int(low > 0)))
 
 
-def _bands(offers: ShownOutcomes, cuts: Sequence[float], settings: Settings) -> Sequence[Band]:
+def _table(offers: ShownOutcomes, cuts: Sequence[float], settings: Settings) -> BandTable:
     """With no floor on the price, like the band table."""
-    return BandTable(offers, np.unique([0.0, *cuts, 1.0]), fee=settings.fee).rows()
+    return BandTable(offers, np.unique([0.0, *cuts, 1.0]), fee=settings.fee)

@@ -67,9 +67,13 @@ def feature_moments(
     features: Floats, p: Floats, fields: Fields, mass: Floats | None
 ) -> tuple[Floats, Floats, float]:
     """Under flat `p`: each event's (m, n) means; their covariances, summed with `mass`; the summed squares."""
-    weighted = features * p
-    means = np.array([fields.sum(row) for row in weighted])
-    if mass is not None:
-        weighted *= fields.spread(mass)
-    moments = weighted @ features.T
-    return means, moments - (means if mass is None else means * mass) @ means.T, float(np.trace(moments))
+    means, moments = np.empty((len(features), len(fields))), np.empty((2, len(features), len(features)))
+    spread = None if mass is None else fields.spread(mass)
+    for at, feature in enumerate(features):  # dot products, as a matrix product of so few rows is slow
+        weighted = feature * p
+        means[at] = mean = fields.sum(weighted)
+        if mass is not None:
+            weighted, mean = weighted * spread, mean * mass
+        sums = np.vecdot(features[: at + 1], weighted), np.vecdot(means[: at + 1], mean)
+        moments[:, at, : at + 1] = moments[:, : at + 1, at] = sums
+    return means, moments[0] - moments[1], float(np.trace(moments[0]))

@@ -47,14 +47,8 @@ class Leeway:
         return self._filled(values, fields, 1.0)
 
     def _filled(self, values: Floats, fields: Fields, totals: Floats | float) -> Floats:
-        chances, room, left = self.low.copy(), self.high - self.low, totals - fields.sum(self.low)
-        for width, events, outcomes in fields.rectangles():
-            order = np.argsort(-values[outcomes].reshape(-1, width), axis=1)
-            ranked = np.take_along_axis(room[outcomes].reshape(-1, width), order, axis=1)
-            given = np.empty_like(ranked)
-            before = ranked.cumsum(axis=1) - ranked
-            np.put_along_axis(given, order, np.clip(left[events, None] - before, 0, ranked), axis=1)
-            chances[outcomes] += given.ravel()
+        room, left = self.high - self.low, fields.spread(totals - fields.sum(self.low))
+        chances: Floats = self.low + np.minimum(np.maximum(left - fields.ahead(room, values), 0), room)
         return chances
 
 
