@@ -186,3 +186,10 @@ def test_a_trader_who_closes_early_is_sent_to_the_evidence():
     rows = {"odds": [2] * 600, "stake": [10] * 600, "result": ["sold"] * 600, "profit": profit}
     assert "add --monitor" in audit_bets(rows).text
     assert audit_bets(rows, monitor=True).chance.significant
+
+
+@pytest.mark.parametrize(("kind", "alone"), [(int, 0), (str, 0), (float, 2)])
+def test_many_ids_are_told_apart_whatever_their_type(kind, alone):
+    market = np.random.default_rng(0).permutation(np.arange(24_000) // 2)
+    ids = np.where(market == 0, np.nan, market) if alone else market.astype(kind)
+    assert audit_bets(record(2, market % 2 == 0, market_id=ids)).clusters == 12_000 + alone // 2

@@ -9,21 +9,22 @@ _MANY = 10_000
 
 
 def identities(column: Column) -> Ints:
-    """As `Column.categories`, but whole numbers are compared as such, with no Python object for each."""
-    if not column.is_text or len(column.values) < _MANY:
+    """As `Column.categories`, but numbers are compared as such, with no Python object for each."""
+    if len(column.values) < _MANY or column.values.dtype.kind not in "Tfiu":
         return column.categories()[0]
     try:
-        numbers = column.values.astype(np.int64)
+        numbers = column.values.astype(np.int64) if column.is_text else column.values
     except ValueError, OverflowError:
         return column.categories()[0]
     order = np.argsort(numbers, kind="stable")  # quick on ids that rise
-    codes = np.empty(len(numbers), np.intp)
-    codes[order] = np.cumsum(np.diff(numbers[order], prepend=numbers[order[0]]) != 0)
+    ordered, codes = numbers[order], np.empty(len(numbers), np.intp)
+    codes[order] = np.append(0, np.cumsum(ordered[1:] != ordered[:-1]))
+    codes[np.isnan(numbers)] = -1
     return codes[column.codes]
 
 
 def may_repeat(column: Column) -> bool:
-    if column.is_text and not column.text(0).isdigit():
+    if not (column.is_text and column.text(0).isdigit()):
         return column.may_repeat()
     codes = identities(column)
     return bool((np.bincount(codes[codes >= 0]) > 1).any())
