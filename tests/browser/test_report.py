@@ -1,12 +1,16 @@
 """The report in a real browser."""
 
+from dataclasses import replace
 from html import escape
 
+import numpy as np
 import pytest
 
 import oddsaudit as oa
 from oddsaudit import simulate
+from oddsaudit.markets import Grouping
 from oddsaudit.report import html, theme, vega
+from oddsaudit.simulate import contracts
 from tests.report.studies import HOSTILE, study
 
 ALL_DRAWN = """() => [...document.querySelectorAll(".plot")].every(
@@ -23,7 +27,7 @@ BLANK = """() => [...document.querySelectorAll(".chart")].filter(
 @pytest.fixture
 def visit(browser, tmp_path):
     """Open a page from a file. By the end, it must have logged nothing and asked for nothing else."""
-    context, faults, path = browser.new_context(offline=True), [], tmp_path / "report.html"
+    context, faults, path = browser.new_context(offline=True, has_touch=True), [], tmp_path / "report.html"
     context.on("console", lambda message: faults.append(message.text))
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
@@ -141,3 +145,34 @@ def test_a_forecaster_can_be_found_on_a_long_leaderboard(visit):
     rank = next(entry.rank.value for entry in result.leaderboard if entry.name == name)
     assert page.locator("#table-leaderboard tbody td").all_inner_texts()[:2] == [name, str(rank)]
     assert page.evaluate("[document.images.length, document.documentElement.scrollWidth]") == [0, 360]
+
+
+def test_on_a_phone_a_tap_shows_values_and_meanings(visit):
+    page = visit(html.render(study("model").page()), width=360)
+    settle(page)
+    page.locator("#chart-murphy-diagram-market .mark-symbol path").nth(50).tap(force=True)
+    page.wait_for_timeout(300)  # longer than the mouse events that follow a tap
+    assert "Threshold" in page.inner_text("#tooltip") and page.is_visible("#tooltip")
+    page.locator("#calibration .term", has_text="ROC curve").first.tap()
+    assert page.inner_text("#tooltip").startswith("ROC curve. Hits against false alarms")
+    box = page.locator("#tooltip").bounding_box()
+    assert box["x"] >= 0 and box["x"] + box["width"] <= 360 and box["y"] >= 0
+    page.locator("#calibration h2").tap()
+    assert not page.is_visible("#tooltip")
+
+
+def test_sixty_long_names_stay_whole_and_never_cover_a_phones_table(visit):
+    names = tuple(
+        f"Will the committee change its target range at the meeting numbered {at}" for at in range(60)
+    )
+    markets = contracts(np.linspace(0.1, 0.9, 1500))
+    markets = replace(markets, groups={"topic": Grouping(np.arange(1500) % 60, names)})
+    page = visit(html.render(oa.audit(markets, n_resamples=100).page()), width=360)
+    draw_everything(page)
+    drawn = page.evaluate("""() => [...document.querySelectorAll("#groups .plot")[0].querySelectorAll("text")].map(
+        (text) => [...text.children].map((line) => line.textContent).join(" "))""")
+    assert set(names) <= set(drawn)
+    assert set(names) == set(page.locator("#table-groups-topic td:first-child").all_inner_texts())
+    pinned = page.evaluate("""() => [...document.querySelectorAll("td")].filter(
+        (cell) => getComputedStyle(cell).position == "sticky").map((cell) => cell.offsetWidth)""")
+    assert pinned and max(pinned) <= 0.4 * 360

@@ -41,9 +41,9 @@ def test_a_chart_holds_the_numbers_of_the_study():
 
 
 def test_a_chart_says_what_it_leaves_out():
-    many = chart_of([Estimate(1.0, 0.0, 2.0)] * 100)
+    many = chart_of([Estimate(1.0, 0.0, 2.0)] * 150)
     assert len(many.spec["data"]["values"]) == MOST_LABELS
-    assert f"first {MOST_LABELS} of 100" in many.note
+    assert f"first {MOST_LABELS} of 150" in many.note
     assert "runs past" not in many.note
     assert "runs past" in chart_of([Estimate(1.0, 0.0, 2.0)] * 5 + [Estimate(1.0, 0.0, 500.0)]).note
 

@@ -54,7 +54,8 @@ def highlights(study: Study) -> tuple[list[Finding], int]:
     has_sound = any(source.no_verdict is None for source in study.sources.values())
     firsts: dict[tuple[str, bool], Finding] = {}
     for finding in untold:
-        if not (has_sound and finding.caveat and finding.other is None):
+        is_aside = finding.kind == "information" and len(models) == len(study.sources)
+        if not (is_aside or (has_sound and finding.caveat and finding.other is None)):
             firsts.setdefault((finding.kind, of_model(finding)), finding)
     shown = list(firsts.values())[:_MOST]
     return shown, sum(f.significant for f in untold) - sum(f.significant for f in shown)

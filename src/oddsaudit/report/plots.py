@@ -67,7 +67,7 @@ def intervals(
     above = layout == "down" and any(len(point["tip0"]) > _BESIDE for point in points)
     plot = _dots(points, _labels(points, named[0].title, layout, above=above), measure, tips, layout)
     if above:
-        plot = _labelled_above(plot, points)
+        plot = _labelled_above(plot)
     if reference is not None:
         plot["layer"].insert(0, guide("x" if layout == "down" else "y", reference))
     notes = " ".join(filter(None, (note, "An interval that reaches the edge runs past it." * cut, partial)))
@@ -163,21 +163,20 @@ def _dots(points: Sequence[Row], place: Spec, measure: Spec, tips: list[Spec], l
     }
 
 
-def _labelled_above(plot: Spec, points: Sequence[Row]) -> Spec:
+def _labelled_above(plot: Spec) -> Spec:
     """Each label whole, on as many lines as it needs. The rows grow to hold them."""
-    orders = {point["tip0"]: point["order"] for point in reversed(points)}
-    rows = [
-        {"tip0": label, "order": order, "lines": textwrap.wrap(label, _LINE)}
-        for label, order in orders.items()
-    ]
-    pitch, room = plot["height"] / len(rows), _LINE_HEIGHT * max(len(row["lines"]) for row in rows)
-    band = {"paddingInner": room / (pitch + room), "paddingOuter": room / (pitch + room), "align": 1}
-    place = category("tip0", axis=None, sort=_IN_ORDER, scale={"type": "band", **band})
-    words = {"y": {**place, "bandPosition": 0}, "x": {"value": 0}, "text": category("lines")}
+    firsts = {point["tip0"]: point for point in reversed(plot["data"]["values"])}
+    for label, point in firsts.items():
+        point["lines"] = textwrap.wrap(label, _LINE)
+    pitch, room = plot["height"] / len(firsts), _LINE_HEIGHT * max(len(p["lines"]) for p in firsts.values())
+    gap = room / (pitch + room)
+    band = {"type": "band", "paddingInner": gap, "paddingOuter": gap / 2, "align": 1}
+    place = category("tip0", axis=None, sort=_IN_ORDER, scale=band, bandPosition=0)
+    words = {"y": place, "x": {"value": 0}, "text": category("lines")}
     rise = {"expr": f"{_LINE_HEIGHT} * (1 - length(datum.lines))"}
     labels = layer("text", words, align="left", baseline="bottom", lineHeight=_LINE_HEIGHT, dy=rise)
-    layers = [{"data": data(rows), **labels}, *plot["layer"]]
-    return {**plot, "height": round(len(rows) * (pitch + room)), "layer": layers}
+    layers = [{"transform": [{"filter": "isValid(datum.lines)"}], **labels}, *plot["layer"]]
+    return {**plot, "height": round(len(firsts) * (pitch + room)), "layer": layers}
 
 
 def _legend(series: list[str], layout: Layout) -> Spec:

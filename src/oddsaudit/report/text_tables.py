@@ -86,12 +86,12 @@ def scores(study: Study) -> Iterator[str]:
 
 
 def _like_for_like(study: Study) -> tuple[str, list[str]]:
-    """The source to compare with, and a column of gaps to it. No column if all cover the same events."""
+    """The source to compare with, and a column of gaps to it. No column for the same events, or for horizons."""
     ranked = (row.accuracy.against for row in study.league_table if row.accuracy)
     against = yardstick(study.comparisons, next(ranked, featured(study).name))
     alike = like_for_like(study.comparisons, against)
     counts = {source.n for source in study.sources.values()} | {gap.n for gap in alike.values()}
-    if len(counts) == 1 and len(alike) >= len(study.sources) - 1:
+    if study.horizons or (len(counts) == 1 and len(alike) >= len(study.sources) - 1):
         return against, []
     gaps = map(alike.get, study.sources)
     return against, ["Like for like", *(f"{gap.gap.value:+.4f}" if gap else "" for gap in gaps)]

@@ -10,7 +10,7 @@ from oddsaudit.report.vega_layers import category, data, layer, number, target
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.scoring.thresholds import MurphyDiagram, RocCurve
 
-_SHARES = {"scale": {"domain": [0, 1]}, "axis": {"format": "%", "values": [0, 0.2, 0.4, 0.6, 0.8, 1]}}
+_SHARES = {"scale": {"domain": [0, 1]}, "axis": {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]}}
 
 
 def murphy_diagram(diagrams: Mapping[str, MurphyDiagram]) -> Chart:

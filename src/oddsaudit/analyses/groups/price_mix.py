@@ -6,8 +6,8 @@ import numpy as np
 
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.stats.arrays import Bools, Floats
-from oddsaudit.stats.groups.means import Bins, ratio
+from oddsaudit.stats.arrays import Bools, Floats, ratio
+from oddsaudit.stats.groups.means import Bins
 
 _HIGH, _LOW = 0.7 + 1e-12, 0.2 - 1e-12  # a price that misses an edge only by rounding is on it
 

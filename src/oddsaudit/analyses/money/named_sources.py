@@ -21,7 +21,7 @@ def named(markets: Markets, name: str, option: str) -> Source:
 
 
 def market_named(markets: Markets, name: str) -> Source:
-    if (source := named(markets, name, "at")).role != "market":
+    if (source := named(markets, name, "at")).offered_at is None:
         raise InputError(f"{source.name} is a forecast, and nobody offered odds at it.", option="at")
     return source
 
@@ -33,7 +33,7 @@ def is_composite(name: str) -> bool:
 
 def latest_market(markets: Markets, among: Sequence[Source] | None = None) -> Source:
     """The last price of those that cover many events; among equals, the fullest."""
-    prices = [source for source in among or markets.sources if source.role == "market"]
+    prices = [source for source in among or markets.sources if source.offered_at]
     if not prices:
         raise InputError("Only forecasts were read, and a bet needs a price. Add one with --odds or --prob.")
     prices = [source for source in prices if source.no_verdict is None] or prices

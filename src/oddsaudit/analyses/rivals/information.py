@@ -10,7 +10,7 @@ import numpy as np
 from oddsaudit.analyses.findings import Finding, Tested
 from oddsaudit.analyses.rivals.blend import Blend, blends
 from oddsaudit.analyses.samples.doubts import WORTH_DOUBTING, Question, leeway, price_doubt, tested
-from oddsaudit.analyses.samples.pairs import Pair, Side, pairs
+from oddsaudit.analyses.samples.pairs import Pair, Side, lead_by_lead, pairs
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Source
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
@@ -41,6 +41,8 @@ class Encompassing(Record):
     blend: Blend | None
     """None with too few events to fit on one half and judge on the other."""
     text: str = ""
+    lead: str | None = None
+    """Where forecasts were made at several leads, each has its own row."""
     sign_that_counts: int = internal()
     """Of the source's weight, or 0 for both."""
     source_is_later: bool = internal()
@@ -68,16 +70,16 @@ def information(views: Sequence[View]) -> tuple[Rows[Encompassing], list[Finding
     last = {each.name: each for each in markets if not any(other.is_later_than(each) for other in markets)}
     rows: list[Encompassing] = []
     caveats: dict[int, str | None] = {}
-    cases: dict[frozenset[tuple[str, str]], list[int]] = defaultdict(list)
-    for pair in pairs(views, "Weighing information", most=ALL_PAIRS_UP_TO):
+    cases: dict[tuple[frozenset[tuple[str, str]], str | None], list[int]] = defaultdict(list)
+    for pair in lead_by_lead(pairs(views, "Weighing information", most=ALL_PAIRS_UP_TO)):
         for base, source, row in _both_ways(pair, last) if pair.testable else ():
             over_model = source.source.role == "market" and base.source.role == "model"
             if not (over_model or source.is_later_than(base)):
                 caveats[len(rows)] = pair.caveat
             if row.tested:
-                cases[_orders(source.source, base.source, last)].append(len(rows))
+                cases[_orders(source.source, base.source, last), row.lead].append(len(rows))
             rows.append(row)
-    for needed, found in cases.items():
+    for (needed, _), found in cases.items():
         if len(found) == len(needed):
             at = max(found, key=lambda at: (_doubted_pvalue(rows[at]), rows[at].pvalue, rows[at].base))
             rows[at] = replace(rows[at], may_set_verdict=True, in_any_order=len(needed) > 1)
@@ -121,6 +123,7 @@ def _both_ways(pair: Pair, last: Collection[str]) -> Iterator[tuple[Side, Side, 
             )
         row = Encompassing(
             *(source.name, base.name, len(pair), weights[1 - at], weights[at], pvalue, False, mixes[at]),
+            lead=pair.lead.name if pair.lead else None,
             tested=test,
             sign_that_counts=sign,
             source_is_later=source.is_later_than(base),

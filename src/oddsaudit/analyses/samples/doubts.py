@@ -43,7 +43,7 @@ def bounce_of(p: Floats, value_at: Callable[[Floats], Floats]) -> Floats:
 def bounces(view: View) -> bool:
     """Whether the prices may be last trades, with a spread that the file does not show."""
     source = view.source
-    if source.role != "market" or source.book is not None or source.place_margin is not None:
+    if source.offered_at is None or source.book is not None or source.place_margin is not None:
         return False
     return not source.margin or abs(float(source.quoted.sum()) / len(view.markets) - 1) < _NO_MARGIN
 

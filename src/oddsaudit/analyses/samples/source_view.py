@@ -66,7 +66,7 @@ class View:
     @cached_property
     def extremes(self) -> Extremes | None:
         source = self.source
-        traded = source.role == "market"
+        traded = source.offered_at is not None
         floor = price_floor(self.whole.source.quoted, bouncing=source.bouncing) if traded else 0.0
         trades = source.offered_at == "one_price" and bounces_off(self.whole.source.quoted, floor)
         return extremes(

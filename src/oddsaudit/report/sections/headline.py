@@ -28,7 +28,7 @@ def opening(study: Study) -> Opening:
         tone=TONES[verdict.inefficient if terms_of(study).market else _miscalibrated(study)],
         headline=verdict.headline,
         reason=rests_on(study),
-        detail=verdict.reason,
+        detail=f"{verdict.headline} {verdict.reason}",
         money=verdict.money,
         caveats=[caveat for caveat in caveats([featured(study)]) if caveat not in said],
         facts=_facts(study),

@@ -7,6 +7,7 @@ from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import EVENTS, RAW_PVALUE, UNADJUSTED, caveats, found, strongest
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
+from oddsaudit.report.words.rivals import at_lead
 from oddsaudit.report.words.terms import terms_of
 
 _PAIR = Column("pair", "Source, added to base")
@@ -40,7 +41,7 @@ def question(study: Study) -> Question:
 
 def _panel(study: Study) -> Panel:
     ranked = sorted(study.information, key=lambda row: not row.may_set_verdict)
-    pairs = [(f"{row.source} to {row.base}", row) for row in ranked]
+    pairs = [(f"{row.source} to {row.base}{at_lead(row.lead)}", row) for row in ranked]
     weights = Table(
         name="information",
         title="Weights in one regression on both sources",

@@ -49,4 +49,6 @@ def _panel(study: Study, source: SourceResult) -> Panel:
         f"Each {unit} has its score beside the one that its {terms_of(source).prices} expected. Where both move "
         "together, the events got easier or harder to call. A gap between them is luck, unless it lasts."
     )
-    return Panel([answer], [chart], folded={f"{capital(unit)} by {unit}": [table]})
+    best, worst = (pick(rows, key=lambda row: row.score.value) for pick in (min, max))
+    span = f"It ran from {SCORE(best.score.value)} ({best.period}) to {SCORE(worst.score.value)} ({worst.period})."
+    return Panel([f"{span} {answer}"], [chart], folded={f"{capital(unit)} by {unit}": [table]})

@@ -53,7 +53,7 @@ def groups(study: Study, source: SourceResult) -> Answer | None:
     return Answer(
         question,
         f"Not clearly: the {terms.prices} hold up about as well in each of the {len(own):,} groups, as far as luck "
-        "lets one tell. Some groups score better only because their events are easier to call.",
+        "lets one tell. A group can score better just because its events are easier to call.",
     )
 
 

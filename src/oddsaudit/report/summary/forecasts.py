@@ -80,7 +80,9 @@ def skill(study: Study, source: SourceResult) -> Answer:
 
 def advice(study: Study, source: SourceResult) -> Answer:
     if study.input.pooled or len(study.sources) > 2:
-        step = "Run `oddsaudit rank` on the same table for a leaderboard that allows for hard and easy questions."
+        step = (
+            "Run oddsaudit rank on the same table for a leaderboard that allows for hard and easy questions."
+        )
     else:
         step = "Keep adding forecasts; with --monitor, you may look again as often as you like."
     return Answer(
@@ -90,7 +92,7 @@ def advice(study: Study, source: SourceResult) -> Answer:
 
 def _correction(study: Study, source: SourceResult) -> str:
     if not faults(study, source):
-        return "No correction is called for so far."
+        return f"No correction{f' of {source.name}' * (len(study.sources) > 1)} is called for so far."
     if (found := source.recalibration) is None or not recalibration.helps(found):
         return "No simple correction has done better on new results so far."
     return recalibration.advice(study, source)

@@ -48,7 +48,7 @@ def _paid(study: Study, source: SourceResult) -> str:
 def _next(study: Study, source: SourceResult) -> str:
     models = [name for name, each in study.sources.items() if each.is_forecast]
     if study.input.pooled:
-        return "Run `oddsaudit rank` on the same table to see who in the crowd is best."
+        return "Run oddsaudit rank on the same table to see who in the crowd is best."
     if study.verdict.obstacle and study.verdict.obstacle.kind != "too few":
         return "Mend what the detail below names, and run the audit again."
     if is_weak(source) and not study.verdict.inefficient:
@@ -56,8 +56,8 @@ def _next(study: Study, source: SourceResult) -> str:
     pairs = [(bets.belief, name) for name, bets in beaten_bookmakers(study.league_table)]
     if pairs := pairs + [(name, source.name) for name in models]:
         flags = f"--belief {for_posix(pairs[0][0])} --at {for_posix(pairs[0][1])}"
-        return f"Run `oddsaudit backtest` on the same data with {flags} to try it as a strategy."
+        return f"Run oddsaudit backtest on the same data with {flags} to try it as a strategy."
     if source.longshots.fee is None and standing(profits(study.findings), "profit"):
-        return "Add --fee to see what is left after costs, and run `oddsaudit systems` to try rules on unseen events."
-    others = ", or `oddsaudit backtest` to bet by one bookmaker at another's odds" * bool(source.margins)
-    return f"Run `oddsaudit systems` on the same data to search for a rule that pays{others}."
+        return "Add --fee to see what is left after costs, and run oddsaudit systems to try rules on unseen events."
+    others = ", or oddsaudit backtest to bet by one bookmaker at another's odds" * bool(source.margins)
+    return f"Run oddsaudit systems on the same data to search for a rule that pays{others}."

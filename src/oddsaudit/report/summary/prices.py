@@ -9,7 +9,7 @@ from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle
-from oddsaudit.records import Answer, Estimate
+from oddsaudit.records import UNDEFINED, Answer, Estimate
 from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, result, sample, standing, too_few
 from oddsaudit.report.words.evidence import amount, best_bet
 from oddsaudit.report.words.numbers import counted, percent
@@ -111,7 +111,7 @@ def on_longshots(study: Study, source: SourceResult) -> str:
 
 
 def _earned(band: Band) -> Estimate:
-    return band.return_after_fees or band.return_
+    return band.return_after_fees or band.return_ or UNDEFINED
 
 
 def _returns(ends: Ends) -> str:

@@ -31,9 +31,9 @@ def model(study: Study, source: SourceResult) -> Answer | None:
     lead = ("No" if top.source in markets else "Yes") if top.significant else "Not clearly"
     adds = any((f.other, f.source) == (name, market) for f in standing(study.findings, "information"))
     knows = (
-        f"It {'does know' if lead != 'Yes' else 'knows'} something that {market} does not, if it was made in time."
+        f"{'And' if lead == 'Yes' else 'But'} {name} knows something that {market} does not, if it was made in time."
         if adds
-        else f"There is no clear sign that it knows anything that {market} does not."
+        else f"There is no clear sign that {name} knows anything that {market} does not."
     )
     events = f"on {counted(top.effect.n, 'event')}{matched}"
     return Answer(f"Is {name} better than the market?", f"{lead}: {events}, {_ahead(top)}. {knows}")

@@ -59,7 +59,7 @@ def _scores(row: Comparison) -> str:
 
 def information(finding: Finding) -> Said:
     row: Encompassing = finding.effect
-    return Said(f"{row.source} adds information to {row.base}", _weighed(row))
+    return Said(f"{row.source} adds information to {row.base}{at_lead(row.lead)}", _weighed(row))
 
 
 def worded_encompassing(row: Encompassing) -> Encompassing:

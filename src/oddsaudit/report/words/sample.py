@@ -8,7 +8,14 @@ from oddsaudit.markets import Provenance
 from oddsaudit.report.words.numbers import counted, listed, percent
 from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 
-_FOR_FORECASTS = {"no price": "no forecast", "no price yet": "no forecast yet"}
+_FOR_FORECASTS = {
+    "no price": "no forecast",
+    "no price at this horizon": "no forecast at this horizon",
+    "no price before the close": "no forecast before the close",
+    "no price history": "no history",
+    "a runner of the event has no price": "an outcome of the event has no forecast",
+    "prices far from summing to 1": "forecasts far from summing to 1",
+}
 
 
 def snapshots(study: Study, source: SourceResult) -> str:

@@ -7,7 +7,7 @@ from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle, Verdict, profits
 from oddsaudit.report.words.accuracy import confidence, could_miss, too_few
-from oddsaudit.report.words.numbers import counted, listed
+from oddsaudit.report.words.numbers import capital, counted, listed
 from oddsaudit.report.words.sample import rests_on
 from oddsaudit.report.words.terms import FORECASTS, PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
@@ -57,7 +57,8 @@ def _on_forecasts(study: Study) -> tuple[str, str]:
             headline = (
                 f"These forecasts are {confidence(top.effect) if top.kind == 'slope' else 'miscalibrated'}."
             )
-        return headline, _evidence(study, top)
+        is_told = top.kind == "slope" and len(study.sources) == 1
+        return headline, capital(top.detail) if is_told else _evidence(study, top)
     if obstacle and obstacle.kind != "no market":
         return _undecided(obstacle, FORECASTS)
     if tests:
