@@ -22,7 +22,7 @@ COLUMNS = ("forecaster", "question", "forecast", "outcome")
 
 
 def fit():
-    """Both sides start from rows of whole-number codes in no order. pyfixest is spared `fixef`, its slowest step."""
+    """Both sides start from rows of whole-number codes in no order. pyfixest is spared `fixef`."""
     import pandas as pd
     import pyfixest
     from pyfixest.core.demean import demean

@@ -64,7 +64,7 @@ def _yardsticks(contest: Contest, named: Sequence[str]) -> Iterator[_Yardstick]:
                 option="baseline",
             )
     chosen = [name if name in known else spelt[fold(name)] for name in named]
-    prices = [source.name for source in markets.sources if source.role == "market"]
+    prices = [source.name for source in markets.sources if source.role == "market" and not source.is_forecast]
     if answers.pooled or len(prices) == len(markets.sources) or len(prices) > _MOST_MARKETS:
         prices = [name for name in prices if name in answers.benchmarks]
     prices += [name for name in answers.names if fold(name) == "market"]

@@ -27,7 +27,7 @@ def advice(study: Study, source: SourceResult) -> str:
     if not helps(found):
         return "Take them as they are: no correction did better on results that it had not seen."
     alone = len(study.sources) == 1 and not study.input.pooled
-    who = "you say" if alone and source.role == "model" else f"{clipped(source.name, 60)} says"
+    who = "you say" if alone and source.is_forecast else f"{clipped(source.name, 60)} says"
     gain = percent(found.gain.value / found.brier)
     doubt = "" if is_worthwhile(found) else ", which could be luck"
     return capital(
