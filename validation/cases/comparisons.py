@@ -107,7 +107,9 @@ def rounded(markets: Markets) -> Markets:
 def verdict(name: str, make: Maker, *, fair: bool = True, samples: int = 2000) -> Case:
     def trial(rng: np.random.Generator) -> dict[str, bool]:
         found = evidence(make(rng))
-        adds = any(f.significant and f.verdict_test == "information" for f in found.findings)
+        adds = any(
+            f.significant and f.kind == "information" and f.effect.may_set_verdict for f in found.findings
+        )
         return {VERDICT: inefficient(found), ADDS: adds}
 
     table = "Efficient markets beside other sources" if fair else "Markets that missed information"

@@ -136,9 +136,13 @@ def _replayed_luck(score: Score, means: Floats) -> Luck:
     tied = np.isclose(means, score.value, rtol=1e-7, atol=0)
     below = np.count_nonzero((means < score.value) & ~tied) + np.count_nonzero(tied) / 2
     margin = 1e-6 * score.expected + 1e-12  # so that histories that are all alike still fill a bar
-    counts, edges = np.histogram(means, _BARS, (means.min() - margin, means.max() + margin))
+    # The lowest and the highest history are centres, so that a few possible scores are each drawn where they lie.
+    centres = np.linspace(means.min() - margin, means.max() + margin, _BARS)
+    counts = np.bincount(
+        np.rint((means - centres[0]) / (centres[1] - centres[0])).astype(np.intp), minlength=_BARS
+    )
     percentile = (below + 0.5) / (len(means) + 1)
-    return Luck(score.value, float(percentile), "replay", (edges[:-1] + edges[1:]) / 2, counts / len(means))
+    return Luck(score.value, float(percentile), "replay", centres, counts / len(means))
 
 
 def _normal_luck(score: Score) -> Luck:

@@ -20,7 +20,7 @@ SOURCE = "history"
 """What the findings on revisions give as their source."""
 STRIDES = (1, 3, 7)
 _LAGGING = (
-    "Each price is the middle of several with one stamp, which smooths the moves and looks like momentum."
+    "Each price is an average, or the middle of several, which smooths the moves and looks like momentum."
 )
 
 

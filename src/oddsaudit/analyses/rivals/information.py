@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oddsaudit.analyses.findings import Finding, Tested
+from oddsaudit.analyses.findings import SHARES, Finding, Tested
 from oddsaudit.analyses.rivals.blend import Blend, blends
 from oddsaudit.analyses.samples.doubts import WORTH_DOUBTING, Question, leeway, price_doubt, tested
 from oddsaudit.analyses.samples.pairs import Pair, Side, lead_by_lead, pairs
@@ -223,4 +223,6 @@ def _findings(row: Encompassing, caveat: str | None) -> list[Finding]:
     if not row.may_set_verdict:
         return [plain]
     counting = replace(plain, verdict_test="information", raw_pvalue=_doubted_pvalue(row), tested=row.tested)
-    return [counting, plain] if counting.doubt in ("margin", "spread") else [counting]
+    raised = row.tested.raised if row.tested else {}
+    inside = max(raised.get("margin", 0), raised.get("spread", 0)) > SHARES["information"] >= row.pvalue
+    return [counting, plain] if inside else [counting]

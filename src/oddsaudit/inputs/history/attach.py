@@ -1,6 +1,7 @@
 """Give markets their prices from a history."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -15,10 +16,12 @@ from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.durations import parse_duration, parse_horizons
 from oddsaudit.inputs.history.empty_books import piled_at_half, without_empty_books
 from oddsaudit.inputs.history.ends import (
+    CUT_AT_CLOSE,
     UNSEEN_CLOSES,
     Ends,
     as_times,
     choose_ends,
+    cut_at_close,
     milliseconds,
     stop_early,
 )
@@ -37,9 +40,10 @@ FINAL_VOLUME = (
     "so longshots can look underpriced and moves can look persistent in a fair market."
 )
 BLURRED = (
-    "Several prices share each stamp, so their order is lost and their middle is used. That lags the market, so "
-    "only the tests of momentum that skip a step are made."
+    "Each price is an average, or the middle of several that share a stamp. That lags the market, so only the "
+    "tests of momentum that skip a step are made."
 )
+_AVERAGE = re.compile("[vt]wap|avg|average|mean", re.IGNORECASE)
 UNDATED = (
     "With neither times of trades nor scheduled ends to go by, the data may hold the markets that closed early "
     "without their siblings that were still open."
@@ -135,7 +139,8 @@ def attach_history(
     if trades is None and not one_contract:  # a large order sweeps many prices at once
         slips.check_one_contract(summary, paths, ids)
     paths = replace(paths, trusted=chosen[paths.event] & (reason is None), no_verdict=reason)
-    if paths.blurred:
+    if paths.blurred or _AVERAGE.search(prob or ""):
+        paths = replace(paths, blurred=True)
         sources, counts = [replace(source, blurred=True) for source in sources], [*counts, BLURRED]
     if no_verdict:
         sources = [replace(s, no_verdict=" ".join(filter(None, (s.no_verdict, no_verdict)))) for s in sources]
@@ -166,6 +171,8 @@ def _reduce(markets: Markets, ticks: Ticks, horizons: list[int]) -> tuple[Ticks,
         summary = summarise(ticks, ends.anchor, ends.until, horizons)
     if stop_early(ends, np.isnan(closed), summary.first, summary.last):
         ends = replace(ends, no_verdict=ends.no_verdict or UNSEEN_CLOSES)
+    if cut_at_close(ends, summary.first):
+        ends = replace(ends, no_verdict=ends.no_verdict or CUT_AT_CLOSE)
     return ticks, replace(ends, notes=(*notes, *ends.notes)), summary
 
 

@@ -23,6 +23,10 @@ NO_COHORT = (
     "The scheduled ends are not known, and too few markets opened long enough before the data's cutoff, "
     "so the data may hold those that closed early without their siblings that were still open."
 )
+CUT_AT_CLOSE = (
+    "Markets that closed early have histories as long as the others, so these seem to be cut to a fixed time "
+    "before each actual close. That looks ahead."
+)
 UNSEEN_CLOSES = (
     "Many histories stop well before the scheduled end, and without the actual close (--closed) "
     "it is not known which markets were still open."
@@ -89,6 +93,15 @@ def stop_early(ends: Ends, assumed: Bools, first: Floats, last: Floats) -> bool:
     silence, life = ends.closed[live] - last[live], ends.closed[live] - first[live]
     early = assumed[live] & (silence > np.maximum(life / 10, 2 * DAY))
     return bool(early.sum() > cutoff.negligible(len(early)))
+
+
+def cut_at_close(ends: Ends, first: Floats) -> bool:
+    """Whether the histories begin a fixed time before the actual close, where that often came early."""
+    live = ~np.isnan(ends.anchor) & np.isfinite(first)
+    life, early = (ends.closed - first)[live], (ends.closed < ends.anchor - 2 * DAY)[live]
+    if np.count_nonzero(early) < _ENOUGH:
+        return False
+    return bool(np.mean(abs(life[early] - np.quantile(life, 0.95)) < DAY) > 0.3)
 
 
 def _known_by_outcome(scheduled: Floats, closed: Floats) -> bool:

@@ -45,6 +45,6 @@ def _panel(study: Study, source: SourceResult) -> Panel:
     size = (
         f"The margin (overround) averaged {SHARE(margins.overround)}, so backing every outcome in proportion "
         f"returned {SHARE(-margins.hold.value)}. This report removes it by the {margins.method} "
-        "method. A gap counts toward the verdict only if every method shows it."
+        "method. A gap counts toward the verdict only if no way to spread the margin explains it."
     )
     return Panel([size, *told(found(study, "margin_spread", source=source.name))], [chart], [table])

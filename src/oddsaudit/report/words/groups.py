@@ -8,7 +8,7 @@ from oddsaudit.analyses.groups.gaps import Gap, Groups
 from oddsaudit.analyses.groups.trends import Measure, Trend
 from oddsaudit.records import Rows
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, figure, ranged
-from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.said import Said, unclear
 from oddsaudit.report.words.terms import PRICES, Terms
 
 LIMIT = "None of this can show how far the last price is from the truth."
@@ -39,7 +39,9 @@ _TESTED: dict[Measure, str] = {
 def calibration_gap(finding: Finding, terms: Terms) -> Said:
     gap: Gap = finding.effect
     return Said(
-        "Calibration differs between groups", _split(gap, terms) + f" {_BY_MARGIN}" * gap.margin_explains
+        "Calibration differs between groups",
+        _split(gap, terms) + f" {_BY_MARGIN}" * gap.margin_explains,
+        "No clear gap in calibration",
     )
 
 
@@ -75,7 +77,7 @@ def _gap_reading(gap: Gap, terms: Terms) -> str:
     if gap.margin_explains:
         return _BY_MARGIN
     if gap.miscalibration.adjusted_pvalue > LEVEL:
-        return "The gap in miscalibration is within noise."
+        return f"The gap in miscalibration is {unclear(gap.miscalibration)}."
     side = "more" if gap.miscalibration.value > 0 else "less"
     return f"Testing this column alone, these {terms.prices} are {side} confident for their results than the rest."
 
@@ -86,6 +88,7 @@ def trend(finding: Finding) -> Said:
     return Said(
         f"{_TESTED[row.measure]} has {change} over the years",
         _change(row) + f" {_BY_MARGIN}" * row.margin_explains,
+        "No clear trend",
     )
 
 
@@ -122,5 +125,5 @@ def _trend_reading(row: Trend) -> str:
     if row.margin_explains:
         return _BY_MARGIN
     if row.adjusted_pvalue > LEVEL:
-        return "That is within noise."
+        return f"That is {unclear(row.per_year)}."
     return "Tested alone, that is more than periods differ by chance."

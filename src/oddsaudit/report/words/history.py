@@ -85,6 +85,7 @@ def excess_movement(finding: Finding) -> Said:
         f"There is too {'much' if excess else 'little'} movement",
         f"{_movement(finding.effect)} Betting {bet} the last move returned "
         f"{percent(finding.money, signed=True)} a step, before spread and fees.{doubt * excess}",
+        "No clear sign of too much or too little movement, net of bounce",
     )
 
 

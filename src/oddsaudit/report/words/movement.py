@@ -8,7 +8,7 @@ from oddsaudit.analyses.movement.learning import GroupLearning, Learning
 from oddsaudit.records import Rows
 from oddsaudit.report.words.groups import LIMIT
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, ranged
-from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.said import Said, unclear
 
 _MAY_BE_NOISE = "Results do not bear this movement out, so it may be noise and not learning."
 
@@ -16,7 +16,7 @@ _MAY_BE_NOISE = "Results do not bear this movement out, so it may be noise and n
 def agreement(finding: Finding) -> Said:
     row: Learning = finding.effect
     how = "further than results bear out" if row.gain.value < row.movement.value else "too little"
-    return Said(f"Prices move {how}", _measured(row))
+    return Said(f"Prices move {how}", _measured(row), "The gain agrees with the movement")
 
 
 def movement_gap(finding: Finding) -> Said:
@@ -25,6 +25,7 @@ def movement_gap(finding: Finding) -> Said:
     return Said(
         f"Prices move {'further' if group.gap.value > 0 else 'less'} in {group.column} {group.group}",
         _gap(row, group) + f" {_MAY_BE_NOISE}" * (not group.agree),
+        "No group clearly moves more than the others",
     )
 
 
@@ -79,6 +80,6 @@ def _gap_reading(group: GroupLearning) -> str:
     if not group.agree:
         return _MAY_BE_NOISE
     if group.gap.adjusted_pvalue > LEVEL:
-        return "That is within noise."
+        return f"That is {unclear(group.gap)}."
     side = "more" if group.gap.value > 0 else "less"
     return f"Testing this column alone, the earlier price left {side} for the later one to correct."

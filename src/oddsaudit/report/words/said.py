@@ -1,6 +1,20 @@
 """The two parts of a finding in words."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+
+
+class _Interval(Protocol):
+    @property
+    def low(self) -> float: ...
+
+    @property
+    def high(self) -> float: ...
+
+
+def unclear(difference: _Interval) -> str:
+    """For one that its test does not bear out. Its interval, which stands alone, may still exclude 0."""
+    alone = difference.low > 0 or difference.high < 0
+    return "not clear once the number of comparisons is allowed for" if alone else "within noise"
 
 
 class Said(NamedTuple):

@@ -1,0 +1,168 @@
+"""Fair markets that look biased at face value, and the words that say why they get no verdict."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+import oddsaudit as oa
+from oddsaudit import simulate
+from oddsaudit.stats.fields import Fields
+from oddsaudit.stats.prices.leeway import Leeway
+from oddsaudit.stats.prices.price_limits import price_floor
+from validation import worlds
+
+
+def rng():
+    return np.random.default_rng(0)
+
+
+def audited(table, monitor=False, **options):
+    markets = oa.read(table, outcome="outcome", **options) if isinstance(table, dict) else table
+    return oa.audit(markets, n_resamples=100, monitor=monitor)
+
+
+def first(result, kind):
+    return next(finding for finding in result.findings if finding.kind == kind)
+
+
+def test_the_kindest_chances_solve_the_linear_programme():
+    fields, draw = Fields(np.array([2, 3, 7, 3])), rng()
+    p = draw.random(15)
+    p /= fields.spread(fields.sum(p))
+    bounds, values = (
+        Leeway.of_margin(p, p * fields.spread(np.array([1.05, 1.2, 1.3, 0.97])), fields),
+        draw.normal(size=15),
+    )
+    sums, limits = np.eye(4)[fields.event].T, np.column_stack([bounds.low, bounds.high])
+    best = linprog(-values, A_eq=sums, b_eq=np.ones(4), bounds=limits)
+    assert bounds.kindest(values, fields) == pytest.approx(best.x)
+
+
+def test_a_sample_without_its_crash_is_no_verdict():
+    table = {
+        "price": np.full(3000, 0.045),
+        "outcome": np.arange(3000) % 70 == 0,
+        "book": np.arange(3000) // 100,
+    }
+    table["price"] += np.linspace(-0.01, 0.01, 3000)
+    result = audited(table, cluster="book")
+    assert result.verdict.inefficient is False
+    assert first(result, "slope").text.startswith("Too few clusters to rule out a rare crash")
+    assert audited(table, cluster="none").verdict.inefficient
+
+
+def test_one_night_is_too_few_days_unless_the_user_vouches_for_it():
+    table = worlds.shared_days(rng(), 1, 3000, slope=1.5)
+    verdict = audited(table).verdict
+    assert (verdict.inefficient, verdict.evidence < 2) == (None, True)
+    assert "--independent-days" in verdict.text
+    assert audited(table, independent_days=True).verdict.inefficient
+    assert audited(table, cluster="none").verdict.inefficient
+
+
+def test_a_margin_on_longshots_is_a_finding_on_the_margin():
+    result = audited(worlds.shaded(rng(), 40_000, lambda quoted: quoted**-8))
+    assert result.verdict.inefficient is False
+    assert first(result, "margin_spread").significant
+    assert first(result, "slope").text.startswith("Within the margin")
+
+
+def test_a_venue_inside_the_other_ones_spread_adds_information_and_no_verdict():
+    result = audited(worlds.last_trades(rng(), 40_000), prob=["a", "b"], order="a,b")
+    found = {f.verdict_test: f for f in result.findings if f.kind == "information"}
+    assert (result.verdict.inefficient, found[None].significant) == (False, True)
+    assert found["information"].text.startswith("Within the spread")
+
+
+@pytest.mark.parametrize("floor", [0.001, 0.01, 0.02, 0.025, 0.05, 1 / 101, 1 / 34])
+def test_any_round_floor_is_found(floor):
+    price = worlds.floored(rng(), 3000, floor, 1 - floor)["price"]
+    assert price_floor(np.r_[price, 1 - price], bouncing=False) == pytest.approx(floor)
+
+
+def test_prices_that_merely_start_somewhere_have_no_floor():
+    price = rng().uniform(0.03, 0.97, 50_000)
+    assert price_floor(price, bouncing=False) == price_floor(price.round(2), bouncing=False) == 0
+
+
+def test_a_wave_is_named_with_its_ranges():
+    top = audited(worlds.waved(rng(), 12_000, 2, 0.05)).findings[0]
+    assert (top.kind, top.significant) == ("wave", True)
+    assert top.effect.cheap_ranges == [(0.05, 0.25), (0.5, 0.75)]
+    assert top.points == pytest.approx(100 * 0.05 * 2 / np.pi, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "inefficient", "words"),
+    [
+        ({"share": 0.01}, False, "not proof"),
+        ({"share": 0.01, "slope": 1.6}, True, "whatever the 40 markets that closed early did"),
+        ({"share": 0.08, "slope": 1.2}, None, "320 markets closed early"),
+    ],
+)
+def test_a_few_early_closes_leave_the_verdict_that_holds_either_way(options, inefficient, words):
+    verdict = audited(worlds.few_early(rng(), 4000, **options)).verdict
+    assert verdict.inefficient is inefficient
+    assert words in verdict.text
+
+
+def test_a_finding_on_bias_gives_the_figures_of_the_rows_that_it_tested():
+    table = worlds.floored(rng(), 4000, 0.001, 0.999)
+    inside = abs(table["price"] - 0.5) < 0.499 - 1e-9
+    gap = first(audited(table), "bias")
+    assert f"in {inside.sum():,} events tested" in gap.text
+    assert (gap.effect.priced, gap.effect.won) == pytest.approx(
+        (table["price"][inside].mean(), table["outcome"][inside].mean())
+    )
+
+
+def test_within_noise_is_never_said_of_a_finding_that_is_significant_alone():
+    findings = [
+        f
+        for slope in np.linspace(1.0, 1.3, 16)
+        for f in audited(worlds.shared_days(rng(), 300, 10, slope=slope)).findings
+    ]
+    alone = [f for f in findings if f.pvalue <= 0.05 and not f.significant]
+    assert alone
+    assert not any("within noise" in f.text.lower() for f in alone)
+
+
+def test_a_band_that_paid_is_explained_beside_no_inefficiency():
+    verdict = audited(
+        worlds.last_trades(rng(), 20_000, "a", prices=worlds.between(0.5, 0.5)), prob="a"
+    ).verdict
+    assert verdict.inefficient is False
+    assert verdict.money.startswith("A band paid")
+    assert "does not set the verdict" in verdict.money
+
+
+def test_with_monitor_the_verdict_waits_for_the_evidence():
+    seen = set()
+    for slope in np.linspace(1.0, 1.3, 16):
+        table = worlds.shared_days(rng(), 100, 30, slope=slope)
+        once, watched = audited(table), audited(table, monitor=True)
+        verdict = watched.verdict
+        assert verdict.evidence == once.verdict.evidence == watched.evidence.path[-1].evidence
+        assert verdict.inefficient == (verdict.evidence >= 20) == watched.findings[0].significant
+        assert verdict.pvalue == pytest.approx(min(1 / verdict.evidence, 1))
+        seen.add((once.verdict.inefficient, verdict.inefficient))
+    assert seen == {(False, False), (True, False), (True, True)}
+
+
+def test_the_path_is_the_evidence_that_earlier_audits_gave():
+    table = worlds.shared_days(rng(), 70, 30, slope=1.3)
+    result = audited(table, monitor=True)
+    point = result.evidence.path[34]
+    earlier = audited({name: column[: point.events] for name, column in table.items()})
+    assert (point.date, point.evidence) == (
+        str(table["date"][point.events - 1]),
+        pytest.approx(earlier.verdict.evidence),
+    )
+    assert any(chart.name == "evidence" for chart in result.charts.values())
+
+
+def test_the_replayed_histogram_is_centred_on_the_expected_score():
+    source = oa.audit(simulate.contracts([0.3]), n_resamples=20_000).sources["price"]
+    luck = source.luck["brier"]
+    assert luck.centres[luck.shares > 0] == pytest.approx([0.09, 0.49], abs=1e-6)
+    assert luck.centres @ luck.shares == pytest.approx(source.scores["brier"].expected, abs=0.005)
