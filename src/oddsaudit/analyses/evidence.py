@@ -162,7 +162,8 @@ class _Bettors:
         times, days = self.view.markets.settled_on, self.rounds.days
         if times is None or days is None:
             return None
-        return np.nanmin(times).astype("datetime64[D]") + days.astype("timedelta64[D]")
+        dates: Times = np.nanmin(times).astype("datetime64[D]") + days.astype("timedelta64[D]")
+        return dates
 
 
 def watch(views: Sequence[View], *, rows_in_order: bool = False) -> Watch | None:

@@ -68,7 +68,8 @@ def over_time(markets: Markets, views: Sequence[View]) -> OverTime | None:
 def _starts(days: Times, unit: Unit) -> Times:
     """The first day of each day's period."""
     if unit == "week":  # from Monday; day 0 was a Thursday
-        return days - ((days.view(np.int64) + 3) % 7).astype("timedelta64[D]")
+        mondays: Times = days - ((days.view(np.int64) + 3) % 7).astype("timedelta64[D]")
+        return mondays
     if unit == "quarter":
         return (
             (days.astype("datetime64[M]").view(np.int64) // 3 * 3).astype("datetime64[M]").astype(days.dtype)

@@ -5,7 +5,7 @@ other's offer. Every figure is weighted by volume, and every interval allows for
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -93,14 +93,13 @@ class _Purchases:
     @classmethod
     def of(cls, trades: Trades) -> _Purchases:
         yes = np.tile([True, False], len(trades.market))
-        market, taker_yes, contracts, fills = (
-            np.repeat(each, 2) for each in (trades.market, trades.taker_yes, trades.contracts, trades.fills)
-        )
+        market, taker_yes = trades.market.repeat(2), trades.taker_yes.repeat(2)
+        contracts, fills = trades.contracts.repeat(2), trades.fills.repeat(2)
         price = np.column_stack([trades.price, (1 - trades.price).round(12)]).ravel()
         return cls(trades.markets, market, yes, yes == taker_yes, price, contracts, fills)
 
     def take(self, rows: Ints | Bools) -> _Purchases:
-        arrays = (self.market, self.yes, self.taker, self.price, self.contracts, self.fills)
+        arrays: tuple[Any, ...] = (self.market, self.yes, self.taker, self.price, self.contracts, self.fills)
         return _Purchases(self.markets, *(each[rows] for each in arrays))
 
     def by(self, buyers: Buyers) -> _Purchases:
@@ -168,7 +167,7 @@ def trade_study(markets: Markets, settings: Settings) -> tuple[TradeStudy | None
             for kind in ("all", *kinds, *crossed)
         },
         groups=Rows(row for column in markets.grouped_by for row in _groups(bought, column, fee)),
-        fee=fee and fee.name,
+        fee=fee.name if fee else None,
         left_out=dict(trades.left_out),
         tested_markets=int(trusted[np.unique(takers.market)].sum()),
         caveat=trades.caveat,
@@ -193,7 +192,7 @@ def _position(bought: _Purchases, fee: Fee | None) -> Position:
         mean_price=price,
         frequency=Estimate(*(min(max(share, 0.0), 1.0) for share in (won.value, won.low, won.high))),
         return_=ledger.yield_,
-        return_after_fees=charged and charged.ledger().yield_,
+        return_after_fees=charged.ledger().yield_ if charged else None,
     )
 
 

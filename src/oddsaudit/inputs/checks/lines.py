@@ -123,7 +123,7 @@ def _ignores(lean: Floats, line: Floats) -> bool:
     lean, line = lean[np.isfinite(line)], line[np.isfinite(line)]
     if len(line) < _FEW or not np.ptp(line) or np.mean(np.abs(lean) < 2 * _NEAR_EVEN) < 0.9:
         return False
-    return not np.ptp(lean) or abs(float(np.corrcoef(lean, line)[0, 1])) < 0.7
+    return float(np.ptp(lean)) == 0 or abs(float(np.corrcoef(lean, line)[0, 1])) < 0.7
 
 
 def _ways(

@@ -187,7 +187,8 @@ def _at_mean_prices(markets: Markets, trades: Trades | None, ids: Sequence[str])
     if trades is None:
         raise _unmatched(ids)
     amounts = trades.contracts * trades.price, trades.contracts
-    price = ratio(*(np.bincount(trades.market, each, len(markets)).astype(float) for each in amounts))
+    paid, contracts = (np.bincount(trades.market, each, len(markets)).astype(float) for each in amounts)
+    price = ratio(paid, contracts)
     source = yes_no_source("traded", price, no_verdict=MEAN_PRICE)
     return _without(replace(markets, sources=(source,), trades=trades), {"no trade": np.isnan(price)})[
         0

@@ -110,4 +110,5 @@ def _settlements(table: Table) -> tuple[Ints, list[gamma.Settlement]]:
 
 def _listed_events(table: Table) -> Ints:
     ids = _texts(table, "events", lambda text: found[1] if (found := _FIRST_ID.match(text)) else "")
-    return np.where(ids == "", -1, np.unique(ids, return_inverse=True)[1])
+    events: Ints = np.where(ids == "", -1, np.unique(ids, return_inverse=True)[1])
+    return events

@@ -41,7 +41,8 @@ def with_bids(
 
 
 def _check_order(table: Table, spec: Spec, spreads: Floats, option: str) -> None:
-    if np.count_nonzero(spreads < -_ROUNDING) > max(int(np.count_nonzero(spreads > _ROUNDING)), 1):
+    crossed, usual = int(np.count_nonzero(spreads < -_ROUNDING)), int(np.count_nonzero(spreads > _ROUNDING))
+    if crossed > max(usual, 1):
         wrong = "lay odds are below the back odds" if option == "lay" else "bids are above the asks"
         raise InputError(
             f"{table.name}: most {wrong}, so {listed(spec.bids)} and {listed(spec.columns)} seem to be swapped. "

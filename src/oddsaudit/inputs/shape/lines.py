@@ -41,7 +41,7 @@ def settled_on_lines(markets: Markets, rows: Ints, parsed: Parsed, scores: Score
     if markets.fields.width == 3:  # the tie is an outcome with its own price
         winner, settled = 1 - np.sign(covered), None
     else:
-        winner, settled = (covered < 0) * 1.0, np.abs(covered)
+        winner, settled = (covered < 0).astype(np.float64), np.abs(covered)
         notes += _settlement(settled)
         if not settled.any():
             raise InputError(f"{parsed.table.name}: every bet was a push, so there is no result to score.")

@@ -6,7 +6,7 @@ from oddsaudit.analyses.money.trades import Buyers, TradeStudy
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.formats import COUNT, RETURN, SHARE
-from oddsaudit.report.outline import Panel, Question
+from oddsaudit.report.outline import Panel, Question, Statement
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import GROUP, UNADJUSTED, found, statement
 from oddsaudit.report.table import Column, Table
@@ -61,7 +61,7 @@ def _panel(study: Study, trades: TradeStudy) -> Panel:
         f"The tests rest on the {counted(trades.tested_markets, 'market')} that cannot have been picked by their "
         "outcome. The tables hold every market."
     ) * (trades.tested_markets < trades.markets)
-    answer = [trades.text, *tests, subset, trades_left_out(trades)]
+    answer: list[str | Statement] = [trades.text, *tests, subset, trades_left_out(trades)]
     return Panel(
         answer, [_chart(roles), _chart(sides)], [totals], folded, [trades.caveat] if trades.caveat else []
     )
