@@ -58,9 +58,10 @@ FORECASTS = {
 }
 
 
-@pytest.mark.parametrize("name", FORECASTS)
+@pytest.mark.parametrize("name", [*FORECASTS, "overconfident, with gaps; watched", "right; watched"])
 def test_no_output_on_forecasts_speaks_of_prices_bets_or_returns(name):
-    result = oa.audit(FORECASTS[name](), n_resamples=100)
+    name, _, watched = name.partition("; ")
+    result = oa.audit(FORECASTS[name](), n_resamples=100, monitor=bool(watched))
     page = re.sub(r"<(script|style)\b.*?</\1>", "", render(result.page(), script=""), flags=re.S)
     titles = re.findall(
         r"""['"]title['"]: ['"]([^'"]*)""", str([chart.plot for chart in result.charts.values()])

@@ -10,6 +10,7 @@ from oddsaudit.report.chart import Chart
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
 from oddsaudit.report.words.evidence import amount, standing
+from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 
 _LOWEST, _HIGHEST = 1e-4, 1e6
@@ -27,13 +28,13 @@ def _panel(study: Study, watch: Watch) -> Panel:
     use = (
         "The verdict rests on it."
         if study.settings.monitor
-        else "The verdict above is for a single look. If you audit this market again as it grows, use --monitor."
+        else "The verdict above is for a single look. If you audit these data again as they grow, use --monitor."
     )
-    charts = [evidence_chart(watch.path)] if len(watch.path) > 1 else []
-    return Panel([standing(watch), use], charts)
+    charts = [evidence_chart(watch.path, terms_of(study))] if len(watch.path) > 1 else []
+    return Panel([standing(watch, terms_of(study)), use], charts)
 
 
-def evidence_chart(path: Sequence[EvidencePoint]) -> Chart:
+def evidence_chart(path: Sequence[EvidencePoint], terms: Terms = PRICES) -> Chart:
     dated = path[0].date is not None
     rows = [
         {
@@ -73,7 +74,7 @@ def evidence_chart(path: Sequence[EvidencePoint]) -> Chart:
     cut = " The line is cut off at the edge." * (min(heights) < _LOWEST or max(heights) > _HIGHEST)
     return Chart(
         name="evidence",
-        title="The evidence against the prices",
-        note=f"Against right prices it tends to fall. Each step on the scale is tenfold.{cut}",
+        title=f"The evidence against the {terms.prices}",
+        note=f"Against right {terms.prices} it tends to fall. Each step on the scale is tenfold.{cut}",
         plot={"data": data(rows), "height": 220, "layer": layers},
     )

@@ -8,9 +8,11 @@ from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, sample, standing, too_few
 from oddsaudit.report.summary.prices import undecided
 from oddsaudit.report.words import accuracy, recalibration
+from oddsaudit.report.words.evidence import amount
 from oddsaudit.report.words.numbers import listed, percent
 from oddsaudit.report.words.terms import FORECASTS
-from oddsaudit.report.words.verdict import main_fault, sound_tests
+from oddsaudit.report.words.verdict import main_fault, sound_tests, watched_evidence
+from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 
 _SIDES = ("overconfident", "underconfident")
 
@@ -24,6 +26,12 @@ def _trust(study: Study, source: SourceResult) -> str:
     wrong, obstacle = standing(tests, *MISCALIBRATIONS), study.verdict.obstacle
     if obstacle and obstacle.kind != "no market":
         return undecided(study, source, obstacle)
+    if watched := watched_evidence(study):
+        lead = "No" if watched.significant else "So far, yes"
+        return (
+            f"{lead}: in {sample(study, source)}, the evidence against them stands at {amount(watched.effect.value)}, "
+            f"and it takes {THRESHOLD:g} to show a fault. You may check again as often as you like."
+        )
     if wrong and len(study.sources) > 1:
         names = list(dict.fromkeys(finding.source for finding in wrong))
         count = len(study.sources)
@@ -83,8 +91,10 @@ def advice(study: Study, source: SourceResult) -> Answer:
         step = (
             "Run oddsaudit rank on the same table for a leaderboard that allows for hard and easy questions."
         )
-    else:
+    elif study.evidence and not study.settings.monitor:
         step = "Keep adding forecasts; with --monitor, you may look again as often as you like."
+    else:
+        step = "Keep adding forecasts, and audit them again."
     return Answer(
         "How can they get better, and what should I run next?", f"{_correction(study, source)} {step}"
     )

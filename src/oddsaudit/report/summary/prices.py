@@ -33,7 +33,7 @@ def _trust(study: Study, source: SourceResult) -> str:
         return _wrong(study.findings[0], events)
     if study.settings.monitor and verdict.evidence is not None:
         return (
-            f"So far, yes. In {events}, 1 unit bet against them has become {amount(verdict.evidence)}, and it takes "
+            f"So far, yes: in {events}, 1 unit bet against them has become {amount(verdict.evidence)}, and it takes "
             f"{THRESHOLD:g} to show a fault. You may check again as often as you like."
         )
     if any(finding.verdict_test and finding.doubt in _SHARED_LUCK for finding in study.findings):

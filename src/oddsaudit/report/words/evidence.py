@@ -5,6 +5,7 @@ from oddsaudit.analyses.findings import Finding
 from oddsaudit.markets import YES_NO
 from oddsaudit.report.words.numbers import price_range
 from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.terms import Terms
 from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 
 
@@ -22,22 +23,27 @@ def amount(evidence: float) -> str:
     return f"{evidence:.2g}"
 
 
-def winnings(finding: Finding) -> Said:
+def winnings(finding: Finding, terms: Terms) -> Said:
     watch: Watch = finding.effect
-    grown = f"1 unit, shared among bets against them, has become {amount(watch.value)}"
+    if terms.market:
+        claim = "Betting against these prices has paid"
+        grown = f"1 unit, shared among bets against them, has become {amount(watch.value)}"
+    else:
+        claim, grown = "The evidence shows a fault", f"from a start of 1, it stands at {amount(watch.value)}"
     if watch.value >= THRESHOLD:
+        how = f", most of all by {best_bet(watch)}" * terms.market
         detail = (
-            f"{grown}, most of all by {best_bet(watch)}. Right prices let it reach {THRESHOLD:g} in at most 5% of "
-            "markets, however often they are checked."
+            f"{grown}{how}. Right {terms.prices} let it reach {THRESHOLD:g} in at most 5% of samples, however "
+            "often they are checked."
         )
     else:
         earlier = f" It once stood at {amount(watch.peak)}." * (watch.peak >= THRESHOLD)
         detail = f"{grown}. It takes {THRESHOLD:g} to show a bias, however often it is checked.{earlier}"
-    return Said("Betting against these prices has paid", detail, "Too little evidence against these prices")
+    return Said(claim, detail, f"Too little evidence against these {terms.prices}")
 
 
-def standing(watch: Watch) -> str:
-    return winnings(watch.finding).text(significant=watch.finding.significant, of_pair=False)
+def standing(watch: Watch, terms: Terms) -> str:
+    return winnings(watch.finding, terms).text(significant=watch.finding.significant, of_pair=False)
 
 
 def best_bet(watch: Watch) -> str:

@@ -15,10 +15,10 @@ _SAID_IN_TERMS: dict[Kind, Callable[[Finding, Terms], Said]] = {
     "bands": accuracy.miscalibration,
     "wave": accuracy.miscalibration,
     "groups": accuracy.in_group,
+    "evidence": evidence.winnings,
     "calibration_gap": groups.calibration_gap,
 }
 _SAID: dict[Kind, Callable[[Finding], Said]] = {
-    "evidence": evidence.winnings,
     "margin_spread": accuracy.margin_spread,
     "profit": money.band_profit,
     "backtest": money.backtest,

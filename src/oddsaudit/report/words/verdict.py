@@ -31,7 +31,7 @@ def _on_prices(study: Study) -> tuple[str, str]:
     verdict = study.verdict
     if verdict.obstacle:
         return _undecided(verdict.obstacle, PRICES)
-    watched = next((finding.text for finding in study.findings if finding.kind == "evidence"), "")
+    watched = found.text if (found := watched_evidence(study)) else ""
     if verdict.inefficient:
         reasons = [_evidence(study, study.findings[0]), watched * (study.findings[0].kind != "evidence")]
         if verdict.suspects:
@@ -47,6 +47,13 @@ def _on_prices(study: Study) -> tuple[str, str]:
 def _on_forecasts(study: Study) -> tuple[str, str]:
     """Forecasts under test set no verdict on a market, but their own findings say how they stand."""
     obstacle, tests = study.verdict.obstacle, sound_tests(study)
+    if watched := watched_evidence(study):
+        return (
+            "These forecasts are miscalibrated."
+            if watched.significant
+            else "No miscalibration found so far.",
+            watched.text,
+        )
     if top := main_fault(study):
         if len(study.sources) > 1:
             count = len({finding.source for finding in tests if finding.significant})
@@ -123,6 +130,11 @@ def _money(study: Study) -> str | None:
     return f"No band of prices{where} paid more than luck explains, at the quoted prices and after any fees given."
 
 
+def watched_evidence(study: Study) -> Finding | None:
+    """With `monitor`, the verdict rests on this, as the other tests hold only for a single look."""
+    return next((finding for finding in study.findings if finding.kind == "evidence"), None)
+
+
 def sound_tests(study: Study) -> list[Finding]:
     """The tests of calibration, on samples that can bear them."""
     return [
@@ -132,5 +144,7 @@ def sound_tests(study: Study) -> list[Finding]:
 
 def main_fault(study: Study) -> Finding | None:
     """The miscalibration that a verdict on forecasts names: by preference, too much or too little confidence."""
+    if watched := watched_evidence(study):
+        return watched if watched.significant else None
     faults = [finding for finding in sound_tests(study) if finding.significant]
     return min(faults, key=lambda finding: finding.kind != "slope", default=None)
