@@ -125,3 +125,9 @@ def test_the_return_between_any_two_prices_is_given_also_for_contracts_that_stan
 def test_a_band_that_is_not_two_rising_prices_is_refused(band):
     with pytest.raises(oa.InputError, match="two rising prices"):
         oa.audit(simulate.contracts([0.5]), band=band)
+
+
+def test_even_prices_are_not_judged_by_their_longshots():
+    result = oa.audit(simulate.contracts(0.45 + PRICES / 10, rng=1), n_resamples=100)
+    assert "Yes was put at 50.0% on average" in answer(result, "trust")
+    assert answer(result, "longshots").startswith("There are hardly any")

@@ -1,7 +1,7 @@
 """Answers on groups, leads and years."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
@@ -10,7 +10,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.inputs.values.codes import BLANK
 from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import fault, standing
-from oddsaudit.report.words.numbers import capital, counted, percent
+from oddsaudit.report.words.numbers import capital, counted, listed, percent
 from oddsaudit.report.words.terms import terms_of
 
 _SIZE, _BIG, _SMALL = "size", "big", "small"
@@ -52,8 +52,8 @@ def groups(study: Study, source: SourceResult) -> Answer | None:
         return Answer(question, _by_size(own[_BIG], own[_SMALL], gaps[0]))
     return Answer(
         question,
-        f"Not clearly: the {terms.prices} hold up about as well in each of the {len(own):,} groups, as far as luck "
-        "lets one tell. A group can score better just because its events are easier to call.",
+        f"Not clearly: in none of the {len(own):,} groups are the {terms.prices} further off than in the rest, "
+        "beyond what luck explains. A group can score better just because its events are easier to call.",
     )
 
 
@@ -79,13 +79,12 @@ def _difference(study: Study, finding: Finding, lead: str) -> str:
 def _by_size(big: GroupScores, small: GroupScores, gap: Gap) -> str:
     scores = {"big": big.scores[gap.score].value, "small": small.scores[gap.score].value}
     easier = min(scores, key=scores.__getitem__)
-    text = f"Not measurably: both hold up, and {easier} leagues score better"
-    expected = gap.sharpness.value / gap.total.value if gap.total.value else 0.0
-    text += (
-        " mainly as their matches look more one-sided."
-        if expected > 0.5
-        else " by no more than luck explains."
-    )
+    if gap.total.value and gap.sharpness.value / gap.total.value > 0.5:
+        text = (
+            f"Not measurably: {easier} leagues score better, but mainly as their matches look more one-sided."
+        )
+    else:
+        text = "Not measurably: luck can explain most of the gap between their scores."
     if big.margin is None or small.margin is None:
         return text
     return f"{text} The margin is {percent(big.margin)} in big leagues, against {percent(small.margin)} in small ones."
@@ -108,23 +107,23 @@ def leads(study: Study, source: SourceResult) -> Answer | None:
             f"{last} than at {first}."
         )
     if len(study.sources) > 1:
-        answer += f" {_winners(study, len(own))}"
+        answer += f" {_winners(study)}"
     return Answer("How much does the lead matter?", answer)
 
 
-def _winners(study: Study, leads: int) -> str:
-    found = standing(study.findings, "comparison")
-    beaten = {(f.other, f.about) for f in found}
-    wins = Counter(
-        name
-        for name, _ in dict.fromkeys((f.source, f.about) for f in found if (f.source, f.about) not in beaten)
-    )
-    if not wins:
+def _winners(study: Study) -> str:
+    """At each lead, those that clearly beat another source and were not clearly beaten."""
+    found = [finding for finding in standing(study.findings, "comparison") if finding.about]
+    beaten = {(finding.other, finding.about) for finding in found}
+    ahead: dict[str, set[str]] = defaultdict(set)
+    for finding in found:
+        if (finding.source, finding.about) not in beaten:
+            ahead[finding.source].add(finding.group.name)
+    if not ahead:
         return "Lead by lead, no source is clearly better than another."
-    best = [f"{name} at {count}" for name, count in wins.most_common(2)]
-    return (
-        f"Compared lead by lead, a rival was clearly beaten by {' and by '.join(best)} of the {leads} leads."
-    )
+    order = list(study.groups.scores[study.lead or ""])
+    wins = [f"{name} at {listed(sorted(leads, key=order.index))}" for name, leads in ahead.items()]
+    return f"Compared lead by lead, these clearly beat a rival: {'; '.join(wins[:3])}."
 
 
 def years(study: Study, source: SourceResult) -> Answer | None:

@@ -18,7 +18,9 @@ _SIDES = ("overconfident", "underconfident")
 
 
 def trust(study: Study, source: SourceResult) -> Answer:
-    return Answer("Can I trust these forecasts?", _trust(study, source))
+    return Answer(
+        f"Can I trust {"the crowd's" if study.input.pooled else 'these'} forecasts?", _trust(study, source)
+    )
 
 
 def _trust(study: Study, source: SourceResult) -> str:
@@ -35,7 +37,7 @@ def _trust(study: Study, source: SourceResult) -> str:
     if wrong and len(study.sources) > 1:
         names = list(dict.fromkeys(finding.source for finding in wrong))
         count = len(study.sources)
-        lead = "No" if len(names) == count else f"Not all, as {len(names)} of the {count} fail"
+        lead = "No" if len(names) == count else f"Not all of the {count}"
         return f"{lead}: things happened more or less often than {listed(names)} said, beyond what luck explains."
     if top := main_fault(study):
         how = f"They are {accuracy.confidence(top.effect)}." if top.kind == "slope" else fault(top, FORECASTS)

@@ -15,6 +15,7 @@ from oddsaudit.report.words.terms import Terms, terms_of
 
 _GROSS = 1.5  # the logit slope at which 10% chances win 3.6% of the time
 _SMALL = 1.25  # and 6%
+_UNLIKELY = 0.35
 _PLENTY = (
     1000  # independent events. Where these cannot show a slope, the prices are too alike for one to matter
 )
@@ -49,10 +50,17 @@ def sample(study: Study, source: SourceResult) -> str:
     """The events behind an answer, as a noun phrase."""
     if source.is_snapshots:
         return snapshots(study, source)
-    events = counted(source.n, "event")
-    if source.clusters < min(source.n, _PLENTY):
-        events += f" in {counted(source.clusters, 'independent set')}"
-    return f"{events} of {source.name}" if len(study.sources) > 1 else events
+    events = counted(source.n, "event") + f" of {source.name}" * (len(study.sources) > 1)
+    few_sets = source.clusters < min(source.n, _PLENTY)
+    return events + f" (in {counted(source.clusters, 'independent set')})" * few_sets
+
+
+def is_even(source: SourceResult) -> bool:
+    """Whether there are plenty of events but hardly a longshot, as in a handicap."""
+    unlikely = sum(
+        band.n for band in source.longshots.bands if band.to <= _UNLIKELY or band.from_ >= 1 - _UNLIKELY
+    )
+    return source.clusters >= _PLENTY and unlikely < MIN_CLUSTERS
 
 
 def is_weak(source: SourceResult) -> bool:
@@ -80,6 +88,12 @@ def holds_up(study: Study, source: SourceResult) -> str:
     slope = source.power.detectable_slope if source.power else math.inf
     events, win = sample(study, source), terms_of(source).win
     example = f"as when 10% chances {win} {percent(ten_percent_wins(slope))} of the time"
+    sides = (f.effect for f in study.findings if f.kind == "bias" and f.source == source.name)
+    if is_even(source) and (side := next(sides, None)):
+        return (
+            f"Yes, as far as {events} can tell: no error stands out from luck. {side.label} was put at "
+            f"{percent(side.priced)} on average, and {terms_of(source).won} {percent(side.won)} of the time."
+        )
     if slope <= _SMALL:
         hidden = f"A small one could still hide, {example}."
         return f"Yes, as far as {events} can tell: no error stands out from luck. {hidden}"

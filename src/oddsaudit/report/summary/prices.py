@@ -10,7 +10,17 @@ from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle
 from oddsaudit.records import UNDEFINED, Answer, Estimate
-from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, result, sample, standing, too_few
+from oddsaudit.report.summary.plain import (
+    fault,
+    faults,
+    holds_up,
+    is_even,
+    is_weak,
+    result,
+    sample,
+    standing,
+    too_few,
+)
 from oddsaudit.report.words.evidence import amount, best_bet
 from oddsaudit.report.words.numbers import counted, percent
 from oddsaudit.report.words.terms import PRICES
@@ -85,6 +95,8 @@ def on_longshots(study: Study, source: SourceResult) -> str:
     where = f" in {sample(study, source)}" * source.is_snapshots
     if source.clusters < MIN_CLUSTERS:
         return f"Too few to tell from {sample(study, source)}."
+    if is_even(source):
+        return "There are hardly any here: nearly every price is close to even."
     if ends is None:
         few = f"Too few to tell: {sample(study, source)} hold too few longshots or favourites."
         return fault(tilt, PRICES) if tilt and not source.no_verdict else few

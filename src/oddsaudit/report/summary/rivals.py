@@ -79,9 +79,13 @@ def best_forecast(study: Study, source: SourceResult) -> Answer | None:
     close = [f.other if f.source == source.name else f.source for f in own if not f.significant]
     if not close:
         return Answer(question, f"{source.name}: it beat all {len(own)} others by more than luck explains.")
+    best_score = "scored best" + " on its own events" * (source.n < study.events)
+    if len(close) == len(own):
+        luck = f"luck can explain its difference from each of the {len(own)} others"
+        return Answer(question, f"None, clearly: {source.name} {best_score}, but {luck}.")
     return Answer(
         question,
-        f"{source.name} scored best, and clearly beat {len(own) - len(close) or 'none'} of the {len(own)} others. "
+        f"{source.name} {best_score}, and clearly beat {len(own) - len(close)} of the {len(own)} others. "
         f"Luck can explain its difference from {listed(list(map(str, close)))}.",
     )
 
