@@ -75,8 +75,12 @@ def power_curve(sample: Sample, tested: Floats, *, level: float, least_z: float 
     jump, variance = np.average(ranges, weights=variances[events]), variances[events].mean()
     needed *= (1 + jump / 2 / ((z_level + z_power) * np.sqrt(needed * variance))) ** 2
     independent, shift = _cluster_cost(sample, tested, z_level, z_power)
-    cost = independent * (max(shift, least_z + z_power) / (z_level + z_power)) ** 2
-    return PowerCurve(1 + _TILTS[first:], needed * cost)
+    # Ruling out a crash takes an excess of a fixed size, so it costs fewer standard deviations in a larger sample.
+    extra, root = (
+        max(least_z + z_power - shift, 0.0) / shift,
+        np.sqrt(needed * independent / size) * shift / (z_level + z_power),
+    )
+    return PowerCurve(1 + _TILTS[first:], size * (root + np.sqrt(root * root + 4 * root * extra)) ** 2 / 4)
 
 
 def _cluster_cost(sample: Sample, tested: Floats, z_level: float, z_power: float) -> tuple[float, float]:
