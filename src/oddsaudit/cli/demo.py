@@ -18,7 +18,7 @@ lazy from oddsaudit.report.command import quoted
 lazy from oddsaudit.simulate.examples import KINDS
 lazy from oddsaudit.simulate.examples.example import Example
 
-_KINDS_HELP = "contracts (the default), football, history, trades, forecasters, bets, places or books."
+_KINDS_HELP = "contracts (the default), football, history, trades, model, forecasters, bets, places or books."
 _REPORT = Path("oddsaudit-demo.html")
 
 

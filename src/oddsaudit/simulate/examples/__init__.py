@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from oddsaudit.simulate.examples import bets, football, forecasters, markets, quoted
+from oddsaudit.simulate.examples import bets, football, forecasters, markets, model, quoted
 from oddsaudit.simulate.examples.example import Example
 
 KINDS: dict[str, Callable[[], Example]] = {
@@ -10,6 +10,7 @@ KINDS: dict[str, Callable[[], Example]] = {
     "football": football.football,
     "history": markets.history,
     "trades": markets.trades,
+    "model": model.model,
     "forecasters": forecasters.forecasters,
     "bets": bets.bets,
     "places": quoted.places,
