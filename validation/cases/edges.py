@@ -21,7 +21,7 @@ EXPECTED = "Yield to expect within 4 points"
 FAIR, PLANTED, BACKTESTS = "A search of systems on fair odds", "A search of systems with an edge", "Backtests"
 
 
-def searched(make: Maker, rng: np.random.Generator) -> dict[str, bool]:
+def searched(make: Maker, held: bool, rng: np.random.Generator) -> dict[str, bool]:
     found = oa.systems(make(rng), rng=rng)
     best = found.systems[0]
     outcomes = {
@@ -29,7 +29,7 @@ def searched(make: Maker, rng: np.random.Generator) -> dict[str, bool]:
         NAIVE: best.pvalue < 0.05,
         EXPECTED: abs(best.expected_yield) < 0.04,
     }
-    if best.holdout and best.holdout.bets:
+    if held and best.holdout and best.holdout.bets:
         outcomes[HELD] = best.holdout.yield_.low <= 0 <= best.holdout.yield_.high
     return outcomes
 
@@ -89,7 +89,7 @@ def backtested(informed: bool, rng: np.random.Generator) -> dict[str, bool]:
 
 def fair(name: str, make: Maker, samples: int = 200, held: Target | None = None) -> Case:
     targets = {EDGE: FALSE_ALARMS} | ({HELD: held} if held else {})
-    return Case(FAIR, name, partial(searched, make), targets, samples)
+    return Case(FAIR, name, partial(searched, make, bool(held)), targets, samples)
 
 
 CASES = [

@@ -126,3 +126,12 @@ def test_too_few_events_get_no_verdict_and_still_a_page(n):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(oa.InputError, match=message):
         oa.systems(fair_odds(100), **options)
+
+
+def test_a_last_trade_must_pay_beyond_the_spread():
+    """Trades at 3% on true chances of 5% were at the bid, where nobody could buy."""
+    markets = simulate.contracts(np.full(20_000, 0.05))
+    price = np.tile([0.03, 0.97], 20_000)
+    traded = replace(markets, sources=(replace(markets.sources[0], p=price, quoted=price),))
+    found = oa.systems(traded, rule="price<5%")
+    assert (found.systems[0].yield_.low > 0.4, found.verdict.edge) == (True, False)

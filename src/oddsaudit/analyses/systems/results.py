@@ -101,5 +101,7 @@ class SystemsStudy(Record):
     input: Provenance
     settings: SystemsSettings
     one_price: bool = internal()
+    bounces: bool = internal()
+    """The best rule was tested beyond a spread."""
     own_columns: tuple[str, ...] = internal()
     """The user's, of which only the user knows when they were known."""

@@ -79,17 +79,21 @@ class Judged:
     def ledger(self) -> Ledger:
         return self.menu.ledger.take(self.rows)
 
+    @property
+    def bounces(self) -> bool:
+        """A rule on a last trade's move, or on its level, picks trades at the far side of the spread."""
+        kinds = {"move", "price"} if self.menu.markets.kind == "yes_no" else {"move"}
+        return self.menu.source.offered_at == "one_price" and any(term.kind in kinds for term in self.terms)
+
     @cached_property
     def pvalues(self) -> tuple[float, float]:
         menu = self.menu
-        # A last trade bounces within the spread, so a move seems to reverse at a price that nobody offered.
-        bounces = menu.source.offered_at == "one_price" and any(term.kind == "move" for term in self.terms)
         return edge_pvalues(
             menu.markets,
             menu.outcomes[self.rows],
             self.ledger,
             self.among,
-            bounces=bounces,
+            bounces=self.bounces,
             shared_days=menu.shared_days,
         )
 
@@ -164,6 +168,7 @@ def systems_study(markets: Markets, settings: SystemsSettings, rng: np.random.Ge
         features=tuple(dict.fromkeys(feature.name for feature in found)),
         input=markets.provenance,
         settings=settings,
+        bounces=bool(judged) and judged[0].bounces,
         one_price=source.offered_at == "one_price",
         own_columns=tuple(set(markets.grouped_by) - {markets.league, markets.period}),
     )

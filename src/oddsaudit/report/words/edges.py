@@ -15,8 +15,8 @@ AVAILABILITY = (
 )
 ONE_PRICE = "The file has one price and no spread, so these yields are at that price, before any spread."
 BOUNCE = (
-    f"Only a profit beyond a spread of {100 * HALF_SPREAD:g} points each way counts toward an edge, where two "
-    "traded prices are set against each other."
+    f"Only a profit beyond a spread of {100 * HALF_SPREAD:g} points each way counts toward an edge, as a "
+    "last trade may lie on either side of it."
 )
 HEADLINES = {True: "An edge that luck does not explain", False: "No edge found", None: "No verdict"}
 

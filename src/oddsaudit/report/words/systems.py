@@ -134,8 +134,8 @@ def caveats(study: SystemsStudy) -> Iterator[str]:
         yield f"The rule can be bet only if {listed(list(dict.fromkeys(asked)))} is known before the event."
     if study.one_price:
         yield edges.ONE_PRICE
-        if any(term.kind == "move" for term in terms):
-            yield edges.BOUNCE
+    if study.bounces:
+        yield edges.BOUNCE
     if study.arbitrage_events:
         yield f"Left out as arbitrage: {counted(study.arbitrage_events, 'book')} with a sum under 1."
     if study.verdict.caveat and study.verdict.edge is not None:
