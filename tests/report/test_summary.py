@@ -9,6 +9,8 @@ import pytest
 
 import oddsaudit as oa
 from oddsaudit import simulate
+from oddsaudit.analyses.settings import Settings
+from oddsaudit.analyses.study import Evidence
 from oddsaudit.report import document, html
 from tests.report.studies import MARKETS, study
 
@@ -127,7 +129,23 @@ def test_a_band_that_is_not_two_rising_prices_is_refused(band):
         oa.audit(simulate.contracts([0.5]), band=band)
 
 
-def test_even_prices_are_not_judged_by_their_longshots():
-    result = oa.audit(simulate.contracts(0.45 + PRICES / 10, rng=1), n_resamples=100)
-    assert "Yes was put at 50.0% on average" in answer(result, "trust")
+@pytest.mark.parametrize("spread", [0, 0.1])
+def test_even_prices_are_judged_by_the_gap_on_one_side_that_they_could_show(spread):
+    prices = 0.5 + spread * (PRICES - 0.5)
+    result = oa.audit(simulate.contracts(prices, rng=1), n_resamples=100)
+    assert "50% chances win 5" in answer(result, "trust") and "10%" not in result.verdict.text
     assert answer(result, "longshots").startswith("There are hardly any")
+    few = oa.audit(simulate.contracts(prices[:200], rng=1), n_resamples=100)
+    needed = re.search(r"Too few to tell.* about ([\d,]+) events", answer(few, "trust"))[1]
+    assert (
+        785 <= int(needed.replace(",", "")) <= 1400
+    )  # the textbook sizes for 5 points, at levels of 5% and 0.4%
+
+
+def test_the_gap_that_even_prices_could_show_is_caught_about_four_times_in_five():
+    fair, rng = simulate.contracts(0.45 + PRICES[:1500] / 10, rng=1), np.random.default_rng(0)
+    truth = (
+        fair.sources[0].p[::2] + oa.audit(fair, n_resamples=100).sources["price"].power.side.detectable_gap
+    )
+    samples = (replace(fair, winner=(rng.random(1500) >= truth) * 1) for _ in range(100))
+    assert 70 <= sum(Evidence(each, Settings()).findings[0].significant for each in samples) <= 92

@@ -76,7 +76,7 @@ def at_stated_slope(name: str, make: Maker) -> Case:
 
     def trial(rng: np.random.Generator) -> dict[str, bool]:
         found = evidence(make(rng, 1.0))
-        slope = power(found.views[0], levels(found.findings)["slope"]).detectable_slope
+        slope = power(found.views[0], levels(found.findings)).detectable_slope
         return {VERDICT: inefficient(evidence(make(rng, slope)))}
 
     return Case(

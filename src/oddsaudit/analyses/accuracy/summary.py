@@ -12,7 +12,7 @@ from oddsaudit.analyses.accuracy.margins import Margins, margins
 from oddsaudit.analyses.accuracy.power import Power, power
 from oddsaudit.analyses.accuracy.recalibration import recalibration
 from oddsaudit.analyses.accuracy.scores import Benchmark, Luck, Score, benchmarks, luck
-from oddsaudit.analyses.findings import MISCALIBRATIONS, SHARES, Finding, levels
+from oddsaudit.analyses.findings import MISCALIBRATIONS, Finding, levels
 from oddsaudit.analyses.money.sides import Line, Sides
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
@@ -98,7 +98,7 @@ def describe(
         calibration=calibration(offers, edges, n_resamples=settings.n_resamples, rng=rng),
         longshots=longshots(view, tails, settings),
         margins=margins(offers),
-        power=power(view.tested, levels(findings).get("slope", SHARES["slope"])),
+        power=power(view.tested, levels(findings)),
         is_forecast=source.offered_at is None,
         is_snapshots=source.bouncing and source.horizon is None,
         close_of=source.close_of,

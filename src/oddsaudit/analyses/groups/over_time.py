@@ -74,7 +74,8 @@ def _starts(days: Times, unit: Unit) -> Times:
         return (
             (days.astype("datetime64[M]").view(np.int64) // 3 * 3).astype("datetime64[M]").astype(days.dtype)
         )
-    return days.astype(f"datetime64[{unit[0].upper()}]").astype(days.dtype)
+    starts: Times = days.astype(f"datetime64[{unit[0].upper()}]").astype(days.dtype)
+    return starts
 
 
 def _name(start: str, unit: Unit) -> str:

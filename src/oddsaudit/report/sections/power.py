@@ -6,7 +6,7 @@ from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
-from oddsaudit.report.formats import COUNT, RATIO, SHARE
+from oddsaudit.report.formats import COUNT, POINTS, RATIO, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
@@ -21,6 +21,18 @@ def question(study: Study) -> Question:
 
 def _panel(study: Study, source: SourceResult) -> Panel:
     assert source.power is not None
+    if side := source.power.side:
+        columns = [
+            Column("gap", "One side is off by, points", POINTS),
+            Column("events", "Events needed", COUNT),
+        ]
+        table = Table(
+            name="power",
+            title="Events needed to catch a bias",
+            columns=columns,
+            rows=list(map(vars, side.needs)),
+        )
+        return Panel([source.power.text], tables=[table])
     needs, terms = source.power.needs, terms_of(source)
     hidden = " Where it is infinite, some way of removing the margin would explain that bias at any size."
     table = Table(

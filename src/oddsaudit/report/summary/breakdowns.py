@@ -87,6 +87,8 @@ def _by_size(big: GroupScores, small: GroupScores, gap: Gap) -> str:
         text = "Not measurably: luck can explain most of the gap between their scores."
     if big.margin is None or small.margin is None:
         return text
+    if percent(big.margin) == percent(small.margin):
+        return f"{text} The margin is {percent(big.margin)} in both."
     return f"{text} The margin is {percent(big.margin)} in big leagues, against {percent(small.margin)} in small ones."
 
 

@@ -37,6 +37,13 @@ def _paid(study: Study, source: SourceResult) -> str:
             f"{price_range(band.from_, band.to)}{whose} {result(band.earned)} "
             f"{'after' if band.after_fees else 'before'} fees, more than luck explains."
         )
+    if trends := [finding for finding in standing(study.findings, "revisions") if finding.caveat is None]:
+        return f"Perhaps: trading on the last moves {result(trends[0].effect.money)} a trade, before spread and fees."
+    if study.trades and any(
+        f.caveat is None and f.effect.profit < 0 for f in standing(study.findings, "takers")
+    ):
+        made = result(study.trades.buyers["makers"].return_.value)
+        return f"Perhaps, for those who make the offers: their money {made} before fees."
     if is_weak(source) and not study.verdict.inefficient:
         return f"Too few to tell from {sample(study, source)}."
     if not bands or study.verdict.obstacle:
@@ -53,6 +60,8 @@ def _next(study: Study, source: SourceResult) -> str:
         return "Mend what the detail below names, and run the audit again."
     if is_weak(source) and not study.verdict.inefficient:
         return "Collect more events; with --monitor, you may look again as often as you like."
+    if source.is_snapshots and any(each.no_verdict for each in study.sources.values()):
+        return "If you know when each market was due to end, add --scheduled, so that more of them count."
     pairs = [(bets.belief, name) for name, bets in beaten_bookmakers(study.league_table)]
     if pairs := pairs + [(name, source.name) for name in models]:
         flags = f"--belief {for_posix(pairs[0][0])} --at {for_posix(pairs[0][1])}"

@@ -8,14 +8,13 @@ from oddsaudit.analyses.accuracy.power import ten_percent_wins
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS, Finding
 from oddsaudit.analyses.study import Study
-from oddsaudit.report.words.accuracy import next_need
 from oddsaudit.report.words.numbers import counted, percent, roughly
 from oddsaudit.report.words.sample import snapshots
 from oddsaudit.report.words.terms import Terms, terms_of
 
 _GROSS = 1.5  # the logit slope at which 10% chances win 3.6% of the time
 _SMALL = 1.25  # and 6%
-_UNLIKELY = 0.35
+_GROSS_GAP, _SMALL_GAP = 0.05, 0.03  # the same sizes for one side of an even market
 _PLENTY = (
     1000  # independent events. Where these cannot show a slope, the prices are too alike for one to matter
 )
@@ -55,24 +54,20 @@ def sample(study: Study, source: SourceResult) -> str:
     return events + f" (in {counted(source.clusters, 'independent set')})" * few_sets
 
 
-def is_even(source: SourceResult) -> bool:
-    """Whether there are plenty of events but hardly a longshot, as in a handicap."""
-    unlikely = sum(
-        band.n for band in source.longshots.bands if band.to <= _UNLIKELY or band.from_ >= 1 - _UNLIKELY
-    )
-    return source.clusters >= _PLENTY and unlikely < MIN_CLUSTERS
-
-
 def is_weak(source: SourceResult) -> bool:
     """Whether even a gross error could have gone unseen."""
+    if source.power and source.power.side:
+        return source.power.side.detectable_gap > _GROSS_GAP
     slope = source.power.detectable_slope if source.power else math.inf
     return source.clusters < MIN_CLUSTERS or (slope > _GROSS and source.clusters < _PLENTY)
 
 
 def too_few(study: Study, source: SourceResult) -> str:
     """With how many it would take."""
-    need, events = source.power and next_need(source.power), sample(study, source)
-    enough = f"about {roughly(need.events)} events like these" if need else "many more"
+    power, events = source.power, sample(study, source)
+    needs = () if power is None else (power.side or power).needs
+    known = needs and source.n < needs[-1].events < math.inf
+    enough = f"about {roughly(needs[-1].events)} events like these" if known else "many more"
     if source.clusters < MIN_CLUSTERS:
         return (
             f"Too few to tell from {events}. It takes {MIN_CLUSTERS} for any test, and {enough} to show a "
@@ -85,20 +80,21 @@ def too_few(study: Study, source: SourceResult) -> str:
 
 def holds_up(study: Study, source: SourceResult) -> str:
     """For a sample with no finding: that, and the largest error that it may still hold."""
-    slope = source.power.detectable_slope if source.power else math.inf
-    events, win = sample(study, source), terms_of(source).win
-    example = f"as when 10% chances {win} {percent(ten_percent_wins(slope))} of the time"
-    sides = (f.effect for f in study.findings if f.kind == "bias" and f.source == source.name)
-    if is_even(source) and (side := next(sides, None)):
-        return (
-            f"Yes, as far as {events} can tell: no error stands out from luck. {side.label} was put at "
-            f"{percent(side.priced)} on average, and {terms_of(source).won} {percent(side.won)} of the time."
+    power, events, win = source.power, sample(study, source), terms_of(source).win
+    if power and power.side:
+        gap = power.side.detectable_gap
+        is_small, example = gap <= _SMALL_GAP, f"as when 50% chances {win} {percent(0.5 + gap)} of the time"
+    elif power and math.isfinite(slope := power.detectable_slope):
+        is_small, example = (
+            slope <= _SMALL,
+            f"as when 10% chances {win} {percent(ten_percent_wins(slope))} of the time",
         )
-    if slope <= _SMALL:
+    else:
+        is_small, example = False, "above all in the smallest chances"
+    if is_small:
         hidden = f"A small one could still hide, {example}."
         return f"Yes, as far as {events} can tell: no error stands out from luck. {hidden}"
-    hidden = example if math.isfinite(slope) else "above all in the smallest chances"
-    return f"So far: no error stands out from luck in {events}. Even a large one could still hide, {hidden}."
+    return f"So far: no error stands out from luck in {events}. A sizeable one could still hide, {example}."
 
 
 def result(earned: float) -> str:

@@ -14,7 +14,6 @@ from oddsaudit.report.summary.plain import (
     fault,
     faults,
     holds_up,
-    is_even,
     is_weak,
     result,
     sample,
@@ -95,7 +94,7 @@ def on_longshots(study: Study, source: SourceResult) -> str:
     where = f" in {sample(study, source)}" * source.is_snapshots
     if source.clusters < MIN_CLUSTERS:
         return f"Too few to tell from {sample(study, source)}."
-    if is_even(source):
+    if source.power and source.power.side and not tilt:
         return "There are hardly any here: nearly every price is close to even."
     if ends is None:
         few = f"Too few to tell: {sample(study, source)} hold too few longshots or favourites."
@@ -123,7 +122,7 @@ def on_longshots(study: Study, source: SourceResult) -> str:
 
 
 def _earned(band: Band) -> Estimate:
-    return band.return_after_fees or band.return_ or UNDEFINED
+    return next(filter(None, [band.return_after_fees, band.return_]), UNDEFINED)
 
 
 def _returns(ends: Ends) -> str:

@@ -12,7 +12,7 @@ from oddsaudit.analyses.accuracy.miscalibration import (
     Tilt,
     Wave,
 )
-from oddsaudit.analyses.accuracy.power import Need, Power, ten_percent_wins
+from oddsaudit.analyses.accuracy.power import Need, Power, SidePower, ten_percent_wins
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.markets import YES_NO
@@ -120,6 +120,8 @@ def worded_source(source: SourceResult) -> SourceResult:
 
 
 def could_miss(power: Power, terms: Terms) -> str:
+    if power.side:
+        return _could_miss_a_side(power.side, terms)
     slope, need = power.detectable_slope, next_need(power)
     tens = f"10% {terms.prices} that {terms.win}"
     if math.isinf(slope):
@@ -135,6 +137,20 @@ def could_miss(power: Power, terms: Terms) -> str:
             f" To catch {another}, such as {tens} {percent(need.ten_percent_wins)} of the time, would take about "
             f"{roughly(need.events)} events."
         )
+    return text
+
+
+def _could_miss_a_side(side: SidePower, terms: Terms) -> str:
+    gap = side.detectable_gap
+    text = "This sample is too small to show that either side is off."
+    if math.isfinite(gap):
+        text = (
+            f"The smallest bias that this sample had an {POWER:.0%} chance to catch is {100 * gap:.1f} points on one "
+            f"side: 50% {terms.prices} that {terms.win} {percent(0.5 + gap)} of the time."
+        )
+    if smaller := [need for need in side.needs if need.gap <= _SMALLER * gap and math.isfinite(need.events)]:
+        size = counted(round(100 * smaller[-1].gap), "point")
+        text += f" To catch one of {size} would take about {roughly(smaller[-1].events)} events."
     return text
 
 
