@@ -16,12 +16,10 @@ from oddsaudit.inputs.tables.workbook import Sheet
 from oddsaudit.options.table import Options
 
 
-def open_as_asked(data: Any, options: Options, skip: Iterable[Path] = ()) -> Table:
+def open_as_asked(data: Any, options: Options, skip: Iterable[Path] = (), *, name: str = "The data") -> Table:
     """`open_table`, with whichever of its keywords are among a command's options."""
-    asked = {
-        name: options[name] for name in ("sheet", "header_row", "decimal", "date_order") if name in options
-    }
-    table = open_table(data, skip=skip, **asked)
+    asked = {key: options[key] for key in ("sheet", "header_row", "decimal", "date_order") if key in options}
+    table = open_table(data, skip=skip, name=name, **asked)
     table.void = tuple(names(options, "void"))
     return table
 
@@ -34,11 +32,12 @@ def open_table(
     decimal: str | None = None,
     date_order: str | None = None,
     skip: Iterable[Path] = (),
+    name: str = "The data",
 ) -> Table:
     """Open files, folders, a data frame or a dict of columns as one table. Columns are read when asked for.
 
     `decimal` ("point" or "comma") and `date_order` ("dmy", "mdy" or "ymd") settle cells that read both ways.
-    Files in `skip` are passed over in a folder.
+    Files in `skip` are passed over in a folder. Messages call a frame or a dict by `name`.
 
     >>> from oddsaudit.inputs.values.numbers import numbers
     >>> numbers(open_table({"Stake": ["10", "2,50", ""]}).column("stake"))
@@ -53,7 +52,9 @@ def open_table(
     opener = Opener(sheet, header_row)
     if paths := as_paths(data):
         opener.open(paths, {other.resolve() for other in skip})
-    parts = opener.parts or [from_columns(data) if isinstance(data, Mapping) else from_frame(data)]
+    parts = opener.parts or [
+        from_columns(data, name) if isinstance(data, Mapping) else from_frame(data, name)
+    ]
     if sheet is not None and not any(isinstance(part, Sheet) for part in parts):
         raise InputError("--sheet is for Excel workbooks.", option="sheet")
     if header_row is not None and not any(part.header_row for part in parts):

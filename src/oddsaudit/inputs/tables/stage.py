@@ -30,7 +30,9 @@ def open_tables(data: Any, options: Options) -> Tables:
     main = open_as_asked(data, {**options, "sheet": None if for_join else sheet}, others)
     if join is None:
         return Tables(main, None, {}, main.files)
-    joined = open_as_asked(join, {**options, "sheet": sheet if for_join else None, "header_row": None})
+    joined = open_as_asked(
+        join, {**options, "sheet": sheet if for_join else None, "header_row": None}, name="the second table"
+    )
     main.notes += joined.notes
     aliases, files = _read_aliases(options.get("aliases"))
     return Tables(main, joined, aliases, (*main.files, *joined.files, *files))

@@ -8,7 +8,7 @@ from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.money.backtest import Backtest
 from oddsaudit.analyses.money.staking import Strategy
 from oddsaudit.report.words.edges import arbitrage, ranged_yield
-from oddsaudit.report.words.numbers import capital, counted, percent, price_range
+from oddsaudit.report.words.numbers import capital, counted, multiple, percent, price_range
 from oddsaudit.report.words.said import Said
 
 
@@ -66,7 +66,7 @@ def _staked(row: Backtest, played: Strategy) -> str:
         f"{' after fees' * played.after_fees}, {counted(played.bets, 'bet')} returned "
         f"{percent(earned.value, signed=True)}{interval * (played.clusters > 1)} on stakes, against "
         f"{percent(played.expected_return, signed=True)} expected; the bankroll went from 1 to "
-        f"{played.final_bankroll:.3g}, with a largest fall of {fall}.{order}{timing}{_asides(row)}"
+        f"{multiple(played.final_bankroll)}, with a largest fall of {fall}.{order}{timing}{_asides(row)}"
     )
 
 

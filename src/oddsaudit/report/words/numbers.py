@@ -63,6 +63,17 @@ def figure(value: float, *, signed: bool = False, digits: int = 3) -> str:
     return f"{value:{'+' if signed else ''}.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
 
 
+def multiple(value: float) -> str:
+    """What 1 has become.
+
+    >>> multiple(0.1234), multiple(2790.4), multiple(3e12), multiple(1e-9)
+    ('0.123', '2,790', 'over a million', 'under a millionth')
+    """
+    if value >= 1e6 or 0 < value < 1e-6:
+        return "over a million" if value > 1 else "under a millionth"
+    return f"{value:,.0f}" if value >= 100 else figure(value)
+
+
 def ranged(estimate: Estimate | Difference, *, signed: bool = False) -> str:
     value, low, high = (figure(x, signed=signed) for x in (estimate.value, estimate.low, estimate.high))
     return value if math.isnan(estimate.low) else f"{value} ({low} to {high})"

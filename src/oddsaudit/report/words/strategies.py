@@ -9,7 +9,7 @@ from oddsaudit.analyses.money.strategies import BacktestStudy, ValueStrategy
 from oddsaudit.records import Answer
 from oddsaudit.report.words import edges
 from oddsaudit.report.words.edges import how_often, ranged_yield, signed, units
-from oddsaudit.report.words.numbers import counted, listed, percent
+from oddsaudit.report.words.numbers import counted, listed, multiple, percent
 
 
 def worded(study: BacktestStudy) -> BacktestStudy:
@@ -78,7 +78,7 @@ def money(played: ValueStrategy) -> str:
 
 def kelly(staked: Strategy) -> str:
     return (
-        f"At {staked.kelly_fraction:g} of Kelly, the bankroll went from 1 to {staked.final_bankroll:.3g}, with a "
+        f"At {staked.kelly_fraction:g} of Kelly, the bankroll went from 1 to {multiple(staked.final_bankroll)}, with a "
         f"largest fall of {largest_fall(staked)}."
     )
 

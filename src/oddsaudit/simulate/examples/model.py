@@ -30,7 +30,7 @@ def _matches_and_model() -> dict[str, Columns]:
     """Each team plays once a day. The model's file spells one of them in its own way."""
     rng = np.random.default_rng(0)
     priced = with_margin(open_and_close(_MATCHES, news=0.2, rng=rng), "proportional")
-    markets = with_model(priced, insight=0.3, noise=0.45, rng=rng)
+    markets = with_model(priced, insight=0.4, noise=0.55, rng=rng)
     *_, book, mine = markets.sources
     dates = np.asarray(markets.time).astype("datetime64[D]")
     teams = np.array([f"{town} {club}" for town in _TOWNS for club in _CLUBS])
