@@ -21,7 +21,8 @@ from playwright.sync_api import sync_playwright
 from timing import best_times, duration, environment, table_head, table_row
 
 import oddsaudit as oa
-from oddsaudit.web import examples, runtime, server, site
+from oddsaudit.simulate.examples.football import football
+from oddsaudit.web import runtime, server, site
 
 SEASON, MANY = 380, 160_000
 HEADER = "Date,Div,FTR,PSH,PSD,PSA,PSCH,PSCD,PSCA,HomeTeam,AwayTeam"
@@ -34,7 +35,10 @@ FIRST_PAINT = """() => new Promise((resolve) => {
 
 def simulated_matches(folder, n):
     """A file in Football-Data's layout, with two sets of odds and up to ten seasons."""
-    rows = [line.partition(",")[2] for line in examples.bookmaker(n).text.splitlines()[1:]]
+    (table,) = football(seasons=n // 960 + 1).tables.values()
+    rows = list(
+        map(",".join, zip(*(table[name][:n].astype(str) for name in HEADER.split(",")[1:-2]), strict=True))
+    )
     days = np.datetime64("2014-08-01") + (np.arange(n) * min(n * 3 // 4, 3600) // n).astype("m8[D]")
     lines = (
         f"{day},{row},Home {i % 100},Away {i % 101}"

@@ -8,12 +8,26 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @pytest.fixture(scope="session")
-def browser(unavailable):
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright, unavailable):
     """The system's Chromium, headless. Open a context of your own in it for each test."""
     executable = shutil.which("chromium")
     if executable is None:
         unavailable("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable, args=QUIET)
+    with playwright.chromium.launch(executable_path=executable, args=QUIET) as chromium:
         yield chromium
-        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright, unavailable):
+    """The system's Firefox, headless, over WebDriver BiDi."""
+    executable = shutil.which("firefox-esr") or shutil.which("firefox")
+    if executable is None:
+        unavailable("firefox-esr is not on PATH")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=executable) as started:
+        yield started

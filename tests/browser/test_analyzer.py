@@ -1,8 +1,9 @@
-"""The exported site, under a sub-path of a plain file server, in a real browser.
+"""The exported site, under a sub-path of a plain file server, in Chromium and in Firefox.
 
 Python takes seconds to load, so the tests share one page. Each starts by giving it new data.
 """
 
+import csv
 import json
 import subprocess
 import sys
@@ -13,12 +14,13 @@ from pathlib import Path
 from threading import Thread
 
 import numpy as np
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from oddsaudit.errors import ServiceError
+from oddsaudit.simulate.examples import KINDS
 from oddsaudit.web import export, runtime, site
-from oddsaudit.web.examples import bookmaker
 
 pytestmark = pytest.mark.xdist_group("analyzer")
 
@@ -55,7 +57,7 @@ def hosting(folder):
 @pytest.fixture(scope="module")
 def host(tmp_path_factory, unavailable):
     try:
-        for pin in (runtime.PYODIDE, runtime.NUMPY):
+        for pin in (runtime.PYODIDE, *runtime.WHEELS):
             runtime.obtain(pin)
     except ServiceError as error:
         unavailable(str(error))
@@ -68,9 +70,9 @@ def host(tmp_path_factory, unavailable):
         yield server
 
 
-@pytest.fixture(scope="module")
-def tab(browser, host):
-    with browser.new_context() as context:
+@pytest.fixture(scope="module", params=["browser", "firefox"], ids=["chromium", "firefox"])
+def tab(request, host):
+    with request.getfixturevalue(request.param).new_context() as context:
         context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.complaints, page.requested = [], []
@@ -99,12 +101,33 @@ def field(page, name, form="#options"):
     return page.locator(f"{form} [data-field={name}]")
 
 
+def labelled(page, text, role="combobox"):
+    """Tasks have fields of the same name, of which one is on show."""
+    return page.get_by_role(role, name=text, exact=True)
+
+
+def drop(page, selector, files):
+    transfer = page.evaluate_handle(
+        """files => {
+          const transfer = new DataTransfer();
+          for (const [name, text] of files) transfer.items.add(new File([text], name));
+          return transfer;
+        }""",
+        files,
+    )
+    page.dispatch_event(selector, "drop", {"dataTransfer": transfer})
+
+
 def upload(page, files, chooser="#files"):
     page.set_input_files(chooser, files)
     page.wait_for_selector("#columns-title:focus, #data-error:not(:empty)")
 
 
 def paste(page, text):
+    page.set_input_files(
+        "#files", {"name": "a.tsv", "mimeType": "text/csv", "buffer": TABLE.encode()}
+    )  # afresh
+    page.wait_for_selector("#columns-title:focus")
     if page.is_hidden("#pasted"):
         page.click("#show-paste")
     page.fill("#pasted", text)
@@ -133,8 +156,8 @@ def results(page):
     return json.loads(download(page, "#save-json"))
 
 
-def command_line(*arguments):
-    command = [COMMAND, "audit", *arguments, "--json", "-"]
+def command_line(*arguments, task="audit"):
+    command = [COMMAND, task, *arguments, "--json", "-"]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
@@ -148,12 +171,12 @@ def leaves(value, path=""):
 def assert_same(found, expected):
     """Every number and sentence, but for how the input was named."""
     for each in (found, expected):
-        each["input"] = {key: each["input"][key] for key in ("events", "dropped", "simulated")}
+        each["input"] = {key: each["input"].get(key) for key in ("events", "dropped")}
     near = partial(pytest.approx, rel=1e-8, abs=1e-11)
     assert leaves(found) == {at: near(x) if isinstance(x, float) else x for at, x in leaves(expected).items()}
 
 
-@pytest.mark.parametrize("name", [SEASON, "polymarket/politics.csv"])
+@pytest.mark.parametrize("name", [SEASON, "polymarket/politics.csv", "tennis/2016.xlsx"])
 def test_the_numbers_equal_the_command_lines(page, data, name):
     upload(page, data / name)
     run(page)
@@ -169,9 +192,9 @@ def test_bands_margin_source_and_grouping_update_the_result(page, data):
     upload(page, data / SEASON)
     run(page)
     page.get_by_label("Bands").fill("5")
-    page.get_by_label("Margin method").first.select_option("shin")
+    labelled(page, "Margin method").select_option("shin")
     page.get_by_label("bet365_close").check()
-    page.get_by_role("combobox", name="Group by").select_option("Referee")
+    labelled(page, "Group by").select_option("Referee")
     options = "--bins=5 --margin=shin --source=bet365_close --by=Referee"
     assert_same(results(page), command_line(data / SEASON, *options.split()))
 
@@ -195,15 +218,7 @@ def test_large_counts_do_not_overflow(page, tmp_path):
 
 def test_dropped_files_may_share_a_name(page, data):
     seasons = [data / SEASON, data / "football-data/1819/E0.csv"]
-    transfer = page.evaluate_handle(
-        """texts => {
-          const transfer = new DataTransfer();
-          for (const text of texts) transfer.items.add(new File([text], "E0.csv"));
-          return transfer;
-        }""",
-        [season.read_text(encoding="utf-8") for season in seasons],
-    )
-    page.dispatch_event("#drop", "drop", {"dataTransfer": transfer})
+    drop(page, "#drop", [["E0.csv", season.read_text(encoding="utf-8")] for season in seasons])
     page.get_by_text("one of 2 files").wait_for()
     run(page)
     assert results(page)["input"]["events"] == 760
@@ -227,12 +242,113 @@ def test_a_model_is_joined_from_a_second_file(page, tmp_path):
     page.get_by_text("A model in a second file").click()
     field(page, "join").locator("input").set_input_files(model)
     page.get_by_text("The first rows of model.csv").wait_for()
-    page.get_by_label("Match on").fill("id=key")
+    expect(page.get_by_label("Match on")).to_have_value("id=key")
     page.get_by_role("button", name="Add a source").click()
     page.get_by_role("group", name="Source 2").get_by_label("Columns").select_option("mine")
     run(page)
     options = "--prob=price --prob=mine --on=id=key"
     assert_same(results(page), command_line(prices, "--join", model, *options.split()))
+
+
+def test_a_dropped_model_is_joined_and_its_names_are_matched(page, data):
+    upload(page, data / SEASON)
+    labelled(page, "Bands", "textbox").fill("5")
+    run(page)
+    rows = csv.DictReader((data / SEASON).read_text(encoding="utf-8").splitlines())
+    lines = (f"{row['Date']},{row['HomeTeam']},{row['AwayTeam']},.45,.25,.3" for row in rows)
+    text = "\n".join(["date,home,away,p_home,p_draw,p_away", *lines])
+    drop(
+        page,
+        "[data-field=join]",
+        [["model.csv", text.replace("Man City", "Manchester City").replace("Wolves", "WW")]],
+    )
+    labelled(page, "Wolves (38 rows)").select_option("WW")
+    assert results(page)["input"]["joined"]["matched"] == 380 - 38
+    page.click("#accept-matches")
+    found = results(page)
+    assert (found["input"]["joined"]["matched"], found["settings"]["bins"]) == (380, "5")
+    assert '"Man City","Manchester City"' in download(page, "text=Download the matches")
+
+
+def test_edited_text_is_new_data_with_the_same_choices(page):
+    paste(page, "mine,theirs,result\n0.6,0.7,Yes\n0.4,0.2,No\n")
+    page.locator(".source .columns select").first.select_option("theirs")
+    run(page)
+    page.fill("#pasted", "mine,theirs,result\n0.6,0.7,Yes\n0.4,0.2,No\n0.5,0.5,No\n")
+    found = results(page)
+    assert (found["input"]["events"], list(found["sources"])) == (3, ["theirs"])
+
+
+def test_a_click_right_after_a_change_downloads_the_new_report(page):
+    paste(page, TABLE)
+    run(page)
+    labelled(page, "Bands", "textbox").fill("3")
+    with page.expect_download() as saved:
+        page.click("#save-json", delay=50)
+    assert json.loads(Path(saved.value.path()).read_bytes())["settings"]["bins"] == "3"
+
+
+def test_a_sheet_a_header_row_and_a_reading_are_chosen_on_the_page(page, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["price", "result"])
+    book.active.append([0.5, "Yes"])
+    sheet = book.create_sheet("2024")
+    for row in (
+        ["kept", "by", "me", "since", "May"],
+        ["price", "result"],
+        [0.6, "Yes"],
+        [0.3, "No"],
+        [0.2, "No"],
+    ):
+        sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    page.set_input_files("#files", tmp_path / "book.xlsx")
+    page.get_by_role("button", name="The sheet '2024'").click()
+    labelled(page, "Column names are in").select_option(label="row 2: price, result, , ,")
+    settle(page)
+    run(page)
+    assert results(page)["input"]["events"] == 3
+
+
+def test_only_the_column_with_a_bad_cell_is_flagged(page):
+    paste(page, "a,b,result\n0.6,0.7,Yes\n0.4,65,No\n")
+    page.locator(".source .columns select").first.select_option("a")
+    page.get_by_role("button", name="Add a source").click()
+    page.get_by_role("group", name="Source 2").get_by_label("Columns").select_option("b")
+    run(page)
+    expect(page.locator("[aria-invalid=true]")).to_have_value("b")
+
+
+def test_over_under_offers_only_bookmakers_that_have_it(page, data):
+    upload(page, data / SEASON)
+    expect(page.get_by_label("william_hill", exact=True)).to_be_visible()
+    labelled(page, "Bet").select_option("over_under")
+    expect(page.get_by_label("william_hill", exact=True)).to_have_count(0, timeout=PATIENCE)
+    expect(page.get_by_label("bet365", exact=True)).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("task", "kind", "options", "key"),
+    [
+        ("bets", "bets", [], "profit"),
+        ("rank", "forecasters", ["--forecaster=forecaster", "--on=question"], "leaderboard"),
+        ("backtest", "football", ["--belief=pinnacle"], "strategies"),
+        ("systems", "football", [], "tried"),
+    ],
+)
+def test_the_other_tasks_equal_their_commands(page, tmp_path, task, kind, options, key):
+    example = KINDS[kind](**{"seasons": 2} if kind == "football" else {})
+    file = tmp_path / next(iter(example.tables))
+    file.write_text(example.csv(file.name))
+    upload(page, file)
+    if kind == "football":  # the other files are recognised
+        page.check(f"[name=task][value={task}]")
+    run(page)
+    found, expected = results(page), command_line(file, *options, task=task)
+    assert_same(
+        *({"input": each["input"], "summary": each["summary"], key: each[key]} for each in (found, expected))
+    )
+    expect(page.frame_locator("iframe").locator("h1")).to_be_visible()
 
 
 def test_an_example_takes_one_click_and_is_labelled_simulated(page):
@@ -263,9 +379,8 @@ def test_an_error_stands_beside_its_field_and_no_report_stays(page):
     assert results(page)["input"]["events"] == 4
 
 
-@pytest.mark.parametrize("name", ["tennis/2016.xlsx", "polymarket/prices.parquet"])
-def test_what_cannot_be_read_comes_with_a_remedy(page, data, name):
-    upload(page, data / name)
+def test_what_cannot_be_read_comes_with_a_remedy(page, data):
+    upload(page, data / "polymarket/prices.parquet")
     expect(page.locator("#data-error")).to_contain_text("cannot be read here. Save it as CSV")
     expect(page.locator("#options")).to_be_hidden()
 
@@ -298,6 +413,7 @@ def test_it_works_by_keyboard_alone(page):
             page.keyboard.press(key)
         pytest.fail(f"{selector} cannot be reached")
 
+    upload(page, {"name": "a.tsv", "mimeType": "text/csv", "buffer": TABLE.encode()})
     page.evaluate(
         "document.getElementById('paste').hidden = true; document.getElementById('pasted').value = ''"
     )
@@ -345,7 +461,7 @@ def test_the_calculator(page):
     stakes = page.get_by_role("row", name="Kelly stake").get_by_role("cell")
     expect(stakes).to_have_text(["16.00%", "0.00%"], timeout=PATIENCE)  # 0.6 - 0.4 / (10 / 11)
     expect(page.locator("#calculation")).to_contain_text("Overround 4.76%")
-    page.fill("#book-belief", "60%")
+    page.fill("#book-belief", "45/35/20")
     page.keyboard.press("Enter")
     expect(field(page, "belief", "#book").locator(".error")).to_contain_text("Give one for each")
     expect(page.locator("#calculation")).to_be_empty()
@@ -368,12 +484,8 @@ def test_the_policy_stops_the_page_the_worker_and_the_report_from_sending(page, 
 
 
 def test_cancel_stops_the_work_and_the_next_audit_runs(page):
-    example = bookmaker(20_000)
-    upload(page, {"name": "big.csv", "mimeType": "text/csv", "buffer": example.text.encode()})
-    columns = page.get_by_role("group", name="Source 1")
-    columns.get_by_label("Kind").select_option("odds")
-    for place, name in enumerate(example.options["odds"]["close"]):
-        columns.locator(".columns select").nth(place).select_option(name)
+    text = KINDS["football"]().csv("simulated-football.csv")
+    upload(page, {"name": "big.csv", "mimeType": "text/csv", "buffer": text.encode()})
     page.get_by_text("Analysis", exact=True).click()
     page.get_by_label("Replayed histories").fill("100000")
     # Pressed from within the page, as the task is shown: a click from outside could come after the reply.
@@ -392,7 +504,7 @@ def test_cancel_stops_the_work_and_the_next_audit_runs(page):
     expect(page.locator("#run")).to_be_focused()
     page.get_by_label("Replayed histories").fill("100")
     run(page)
-    assert results(page)["input"]["events"] == 20_000
+    assert results(page)["input"]["events"] == 7680
 
 
 def test_a_site_that_lacks_a_file_says_so(browser, host):
@@ -401,3 +513,13 @@ def test_a_site_that_lacks_a_file_says_so(browser, host):
         page = context.new_page()
         page.goto(host.home)
         expect(page.locator("#engine-error")).to_contain_text("Python could not run", timeout=PATIENCE)
+
+
+def test_the_calculator_shows_that_it_waits_for_python(browser, host):
+    with browser.new_context() as context:
+        context.route("**/worker.js", lambda route: None)
+        page = context.new_page()
+        page.goto(host.home + "#calculator")
+        page.fill("#book-odds", "2 2")
+        page.keyboard.press("Enter")
+        expect(page.locator("#book").get_by_text("Waiting for Python to load")).to_be_visible()

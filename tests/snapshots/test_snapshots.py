@@ -14,16 +14,29 @@ import typer
 import oddsaudit as oa
 from oddsaudit import simulate
 from oddsaudit.cli.main import app, main
-from oddsaudit.web.examples import bookmaker
+from oddsaudit.simulate.rivals import with_margin
 
 EXPECTED = Path(__file__).with_name("expected")
 DECIMAL = re.compile(r"(-?\d+\.\d+(?:e[-+]\d+)?|-?\d+e[-+]\d+)")
 
 
 def one_x_two():
-    example = bookmaker(1500)
-    header, *rows = (line.split(",") for line in example.text.splitlines())
-    return oa.read(dict(zip(header, map(list, zip(*rows, strict=True)), strict=True)), **example.options)
+    rng = np.random.default_rng(0)
+    markets = with_margin(simulate.open_and_close(1500, news=0.2, rng=rng), "proportional")
+    columns = {
+        "date": markets.time.astype("datetime64[D]"),
+        "league": rng.choice(["North", "South", "West"], 1500),
+        "result": np.array(markets.labels)[markets.winner],
+    }
+    odds = {
+        each.name: [f"{each.name}_{side}" for side in ("home", "draw", "away")] for each in markets.sources
+    }
+    for source in markets.sources:
+        columns |= zip(
+            odds[source.name], np.maximum(1 / source.quoted, 1.01).round(2).reshape(-1, 3).T, strict=True
+        )
+    table = {name: cells.astype(str).tolist() for name, cells in columns.items()}
+    return oa.read(table, odds=odds, outcome="result", time="date", by="league")
 
 
 def history():

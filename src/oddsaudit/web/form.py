@@ -1,120 +1,133 @@
-"""The form: a field for each option, and the way from its values to the keywords of `read` and `audit`."""
+"""Between the form's values and the keywords of a task, and from an error to the field at fault."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from oddsaudit.errors import InputError
+from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.keywords import IsColumn, Spec, names, specs
 from oddsaudit.inputs.names import shown
-from oddsaudit.options import table
-from oddsaudit.options.audit import AuditOptions
-from oddsaudit.options.common import FURTHER, LAYOUT, PRICES, RESULTS, VIEW
-from oddsaudit.options.odds import OddsOptions
-from oddsaudit.options.read import ReadOptions
-from oddsaudit.options.table import Options, declared, flag
+from oddsaudit.options.table import Options, flag
+from oddsaudit.web.fields import Field
 
 type Values = Mapping[str, Any]
-"""What the page sends: the fields that are filled in, by name."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Field(table.Field):
-    name: str
-    """The keyword that it sets."""
-    parse: type = str
-
-
-def fields_of(*tables: type) -> dict[str, Field]:
-    """The fields of these tables' options. A choice leaves out its default, which is the empty entry."""
-    found = {}
-    for name, option in (pair for each in tables for pair in declared(each).items()):
-        if field := option.field:
-            empty = field.empty or ("" if option.default is None else str(option.default))
-            own: dict[str, Any] = {
-                "empty": empty,
-                "choices": [choice for choice in field.choices if choice != empty],
-            }
-            found[name] = Field(**vars(field) | own, name=name, parse=option.parse)
-    return found
-
-
-_SOURCES_HINT = "One column for a yes/no contract, or one for each outcome. Put the earliest prices first."
-_ODDS_HINT = "One for each outcome, such as 2.6 2.4 4.3 or 6/4 8/13."
-
-AUDIT = {
-    "sources": Field(PRICES, "Prices and forecasts", "sources", _SOURCES_HINT, name="sources"),
-    **fields_of(ReadOptions, AuditOptions),
-}
-GROUPS = {
-    group: [field for field in AUDIT.values() if field.group == group]
-    for group in (LAYOUT, PRICES, RESULTS, *FURTHER, VIEW)
-}
-CALCULATOR = {"odds": Field(PRICES, "Odds", hint=_ODDS_HINT, name="odds"), **fields_of(OddsOptions)}
+"""The fields that are filled in. The page knows them by key, and the functions here by keyword."""
+type Fields = Mapping[str, Field]
 
 _KINDS = {"prob": "Probabilities", "odds": "Odds"}
+_RESULTS = {"outcome", "scores"}
 _FLAG_OR_QUOTATION = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*"|--[a-z][a-z-]*)""")
+_FOR_A_TERMINAL = re.compile(r"\sFor example:\n  oddsaudit.*", re.DOTALL)
+_ALIASES = "Pair names in a file for --aliases.", "Pair them under “Match the names”."
 
 
-def suggested(options: Options, is_column: IsColumn) -> Values:
-    """The form's values for these keywords of `read`.
+def by_keyword(sent: Values, fields: Fields) -> dict[str, Any]:
+    return {name: sent[field.key] for name, field in fields.items() if field.key in sent}
 
-    >>> suggested({"scores": "home,away", "time": "day"}, lambda name: False)
-    {'scores': ['home', 'away'], 'time': 'day', 'sources': []}
+
+def by_key(values: Values, fields: Fields) -> dict[str, Any]:
+    return {fields[name].key: value for name, value in values.items()}
+
+
+def values_of(options: Options, fields: Fields, is_column: IsColumn) -> dict[str, Any]:
+    """The form's values for these keywords.
+
+    >>> from oddsaudit.web.fields import FIELDS
+    >>> values_of({"scores": "home,away", "where": ["a=1", "b<2"]}, FIELDS["audit"], lambda name: False)
+    {'scores': ['home', 'away'], 'where': 'a=1; b<2'}
     """
-    values = {
-        name: names(options, name, is_column) if AUDIT[name].widget == "columns" else value
-        for name, value in options.items()
-        if name not in _KINDS
-    }
-    return values | {"sources": [_row(spec) for spec in specs(options, is_column)]}
+    values: dict[str, Any] = {}
+    for name, value in options.items():
+        if name not in fields or value is None:
+            continue
+        if fields[name].widget in ("columns", "checks"):
+            values[name] = names(options, name, is_column)
+        elif isinstance(value, list | tuple):
+            values[name] = ("; " if fields[name].many else ",").join(map(str, value))
+        else:
+            values[name] = value if isinstance(value, bool) else str(value)
+    priced = {kind: value for kind, value in options.items() if kind in _KINDS and value is not None}
+    if priced and "sources" in fields:
+        values["sources"] = [_row(spec, names(options, "model")) for spec in specs(priced, is_column)]
+    return values
 
 
-def typed(values: Values, fields: Mapping[str, Field]) -> dict[str, Any]:
-    """The values, with those of number fields as numbers."""
-    return {name: _typed(value, fields[name]) for name, value in values.items()}
-
-
-def keywords(values: Values) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The keywords of `read`, and those of `audit`.
-
-    >>> keywords({"sources": [{"name": "", "kind": "prob", "columns": ["p"], "model": False}], "rng": "5"})
-    ({'prob': {'p': ['p']}}, {'rng': 5})
+def keywords(values: Values, fields: Fields) -> dict[str, Any]:
     """
-    options = typed(values, AUDIT)
-    settings = {name: options.pop(name) for name in values if name in declared(AuditOptions)}
+    >>> from oddsaudit.web.fields import FIELDS
+    >>> row = {"name": "", "kind": "prob", "columns": ["p"], "model": False}
+    >>> keywords({"sources": [row], "rng": "5"}, FIELDS["audit"])
+    {'prob': {'p': ['p']}, 'rng': 5}
+    """
+    options = {name: _typed(value, fields[name]) for name, value in values.items()}
     sources = [{**each, "name": each["name"] or each["columns"][0]} for each in options.pop("sources", ())]
     if models := [source["name"] for source in sources if source["model"]]:
-        options["model"] = [*models, options["model"]] if "model" in options else models
-    return _by_kind(sources) | options, settings
+        options["model"] = [*models, *names(options, "model")]
+    return _by_kind(sources) | options
 
 
-def explain(error: InputError, fields: Mapping[str, Field]) -> dict[str, str | None]:
-    """The message with options named as the page names them, and the field to show it beside.
+def with_reading(
+    values: Values, options: Options, reading: Reading, fields: Fields, is_column: IsColumn
+) -> Values:
+    """The form once this reading is chosen. `options` are the keywords that it was offered for."""
+    changed = set(reading.options) | (_RESULTS if reading.options.keys() & _RESULTS else set())
+    chosen = dict(reading.options)
+    if "sources" in fields and changed & _KINDS.keys():
+        chosen = {name: value for name, value in options.items() if name in (*_KINDS, "model")} | chosen
+    kept = {name: value for name, value in values.items() if name not in changed}
+    new = values_of(chosen, fields, is_column)
+    return kept | {name: value for name, value in new.items() if name != "model" or name in changed}
 
-    >>> explain(InputError("'--by' is no result. Try --labels.", option="outcome"), AUDIT)
-    {'message': "'--by' is no result. Try “Result labels”.", 'field': 'outcome'}
+
+def in_page_words(text: str, fields: Fields) -> str:
+    """With options named as the page names them.
+
+    >>> from oddsaudit.web.fields import FIELDS
+    >>> in_page_words("'--by' is no result. Try --labels.", FIELDS["audit"])
+    "'--by' is no result. Try “Result labels”."
     """
     labels = _KINDS | {name: field.label for name, field in fields.items()}
     renamed = {flag(name): f"“{label}”" for name, label in labels.items()}
-    message = str(error).partition(" For example:\n  oddsaudit")[0]
-    if error.option and error.option in fields:  # settings name themselves by keyword
-        message = re.sub(f"^{error.option}(?= is )", flag(error.option), message)
-    return {
-        "message": _FLAG_OR_QUOTATION.sub(lambda match: renamed.get(match[0], match[0]), message),
-        "field": "sources" if error.option in _KINDS and "sources" in fields else error.option,
-    }
+    text = _FOR_A_TERMINAL.sub("", text).replace(*_ALIASES)
+    return _FLAG_OR_QUOTATION.sub(lambda match: renamed.get(match[0], match[0]), text)
 
 
-def _row(spec: Spec) -> Values:
+def explain(error: InputError, fields: Fields, values: Values) -> dict[str, Any]:
+    """The message; the key of the field to show it beside; and the column, if a cell is at fault."""
+    message, name = error.cause, error.option
+    if name and name in fields:  # settings name themselves by keyword
+        message = re.sub(f"^{name}(?= is )", flag(name), message)
+    if name in _KINDS and "sources" in fields:
+        name = "sources"
+    # The error's option is the remedy, such as a unit. Of a bad cell, the field at fault is that of its column.
+    held = [
+        (own, column) for own, column in _columns(values, fields) if f", column {shown(column)}: " in message
+    ]
+    name, column = next((pair for pair in held if pair[0] == name), held[0] if held else (name, None))
+    if name == "source" and ", column " in message:
+        name = None  # a known layout's columns have no field
+    field = fields[name].key if name in fields else None
+    return {"message": in_page_words(message, fields), "field": field, "column": column}
+
+
+def _columns(values: Values, fields: Fields) -> Iterator[tuple[str, str]]:
+    for name, value in values.items():
+        if name == "sources":
+            yield from ((name, column) for row in value for column in row["columns"])
+        elif fields[name].widget in ("column", "columns"):
+            yield from ((name, column) for column in ([value] if isinstance(value, str) else value))
+
+
+def _row(spec: Spec, models: Sequence[str]) -> Values:
     """A source that is named after its column is left unnamed, so that the name follows a change."""
     name = "" if spec.name == spec.columns[0] else spec.name
-    return {"name": name, "kind": spec.kind, "columns": spec.columns, "model": False}
+    return {"name": name, "kind": spec.kind, "columns": list(spec.columns), "model": spec.name in models}
 
 
 def _typed(value: Any, field: Field) -> Any:
+    if field.many and field.widget == "text" and ";" in value:
+        return [item.strip() for item in value.split(";") if item.strip()]
     if field.parse not in (int, float):
         return value
     try:

@@ -1,4 +1,4 @@
-"""The binaries that a browser needs, Pyodide and numpy: fetched once by npm and pip, checked, and cached."""
+"""The binaries that a browser needs: fetched once by npm and pip, checked, and cached."""
 
 import hashlib
 import io
@@ -18,7 +18,6 @@ from oddsaudit.errors import ServiceError
 from oddsaudit.report.vega import cache_folder
 
 PYODIDE_VERSION = "314.0.8"
-NUMPY_VERSION = "2.6.0"
 _PLATFORM = "pyemscripten_2026_0_wasm32"
 _PATIENCE = 600  # seconds
 
@@ -47,15 +46,21 @@ PYODIDE = Pin(
     f"pyodide-{PYODIDE_VERSION}.tgz",
     "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
 )
-NUMPY = Pin(
-    "pip",
-    (
+
+
+def _wheel(name: str, version: str, sha256: str) -> Pin:
+    arguments = (
         *("download", "--no-input", "--disable-pip-version-check", "--no-deps", "--only-binary=:all:"),
-        *("--dest=.", f"--platform={_PLATFORM}", "--python-version=3.14", f"numpy=={NUMPY_VERSION}"),
-    ),
-    f"numpy-{NUMPY_VERSION}-cp314-cp314-{_PLATFORM}.whl",
-    "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
+        *("--dest=.", f"--platform={_PLATFORM}", "--python-version=3.14", f"{name}=={version}"),
+    )
+    return Pin("pip", arguments, f"{name}-{version}-cp314-cp314-{_PLATFORM}.whl", sha256)
+
+
+NUMPY = _wheel("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc")
+CALAMINE = _wheel(
+    "python_calamine", "0.12.0", "5ecb19e9637f41008c670023bf54615478f03dc78a356f096ed91fca21ddb603"
 )
+WHEELS = NUMPY, CALAMINE
 
 
 def pyodide_files() -> dict[str, bytes]:

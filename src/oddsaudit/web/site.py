@@ -8,9 +8,10 @@ from pathlib import Path
 import jinja2
 
 from oddsaudit import __version__, progress
-from oddsaudit.files import TABLE_SUFFIXES
+from oddsaudit.files import PACKED_SUFFIXES, RECORD_SUFFIXES, TABLE_SUFFIXES
 from oddsaudit.report import html, vega
-from oddsaudit.web import form, runtime, wheels
+from oddsaudit.web import fields, runtime, tasks, wheels
+from oddsaudit.web.preview import SHOWN_BY
 
 MEGABYTES = 300
 """The most that the page takes. A browser gives Python 4 GB at best, and an audit needs several copies."""
@@ -21,9 +22,9 @@ _HERE = Path(__file__).parent
 def build() -> dict[str, bytes]:
     """Each file's content, by its path. All links are relative, so the site may live under any path."""
     assets = {f"pyodide/{name}": content for name, content in runtime.pyodide_files().items()}
-    numpy = runtime.obtain(runtime.NUMPY)
+    packed = {pin.file: wheels.trimmed(runtime.obtain(pin)) for pin in runtime.WHEELS}
     progress.step("Building the site")
-    packed = {runtime.NUMPY.file: wheels.trimmed(numpy)} | dict(map(wheels.from_installed, wheels.PACKAGES))
+    packed |= dict(map(wheels.from_installed, wheels.PACKAGES))
     assets |= {f"wheels/{name}": wheel for name, wheel in packed.items()}
     assets |= {file.name: file.read_bytes() for file in (_HERE / "static").iterdir()}
     assets["vega.js"] = vega.script().encode()
@@ -35,11 +36,14 @@ def build() -> dict[str, bytes]:
     frame_script = (_HERE / "templates" / "frame.js").read_text(encoding="utf-8")
     config = {
         "wheels": [f"wheels/{name}" for name in packed],
-        "suffixes": TABLE_SUFFIXES,
+        "suffixes": (*TABLE_SUFFIXES, *RECORD_SUFFIXES, *PACKED_SUFFIXES),
+        "shownBy": SHOWN_BY,
         "megabytes": MEGABYTES,
         "frameScript": frame_script,
     }
-    page = _render("index.html", folder=folder, policy=_policy(frame_script), config=config, form=form)
+    page = _render(
+        "index.html", folder=folder, policy=_policy(frame_script), config=config, form=fields, tasks=tasks
+    )
     return {"index.html": page} | {f"{folder}/{path}": content for path, content in assets.items()}
 
 

@@ -11,7 +11,7 @@ from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
 
 PACKAGES = ("oddsaudit", "charset_normalizer", "jinja2", "markupsafe", "mpmath")
-"""All that is imported between CSV text and the HTML report, but numpy. Their compiled parts are optional."""
+"""All that is imported between CSV text and the HTML report, but `runtime.WHEELS`. Compiled parts are optional."""
 
 _UNUSED_FOLDERS = {"__pycache__", "tests"}
 _UNUSED_SUFFIXES = {".pyc", ".pyi", ".c", ".h", ".a"}

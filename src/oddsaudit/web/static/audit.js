@@ -1,76 +1,43 @@
-// The audit, from files to report.
+// From files to report. After any change, `update` brings the preview and the report up to date.
 
-import { announce, byId, table } from "./dom.js";
+import { announce, byId } from "./dom.js";
 import { clearErrors, showError } from "./errors.js";
-import { chosen, dropped, toUploads, typed } from "./intake.js";
+import { listenForData } from "./inputs.js";
+import { toUploads, typed } from "./intake.js";
+import { clearMatches, pickedMatches, showMatches } from "./matches.js";
+import { hideProgress, onCancel, showProgress } from "./progress.js";
 import { outdateReport, removeReport, showReport } from "./report.js";
-import { readForm, setForm } from "./widgets.js";
+import { currentTask, fill, showSheetField, showTables, showTask } from "./view.js";
+import { readForm } from "./widgets.js";
 
+const PASTED = "pasted.csv";
 const form = byId("options");
 let engine, config;
-let data; // { main, extra: uploads by field, uploads, simulated, preview }
-let live = false; // once an audit has been asked for, every change repeats it
+let data; // { main, extra: uploads by field, uploads, text, example, preview, previewed, confirmed }
+let live = false; // once a report has been asked for, every change repeats it
+let latest; // { state, done }: the last update, which resolves to its result
 
 export function startAudit(given) {
   ({ engine, config } = given);
-  listenForData();
+  listenForData({ open, attach, paste, example: openExample });
   form.onsubmit = (event) => {
     event.preventDefault();
-    run({ asked: true });
+    live = true;
+    update({ asked: true });
   };
   form.onchange = ({ target }) => {
-    if (target.type === "file") attach(target);
-    else if (live) run();
+    if (data?.preview) showTask(data.preview);
+    if (target.type !== "file") update();
   };
-  for (const button of form.querySelectorAll("[data-widget=file] button")) {
-    button.onclick = () => {
-      const input = button.parentElement.querySelector("input");
-      input.value = "";
-      input.focus();
-      attach(input);
-    };
-  }
-  byId("cancel").onclick = cancel;
-  addEventListener("keydown", ({ key }) => key === "Escape" && !byId("progress").hidden && cancel());
-}
-
-function listenForData() {
-  for (const kind of ["files", "folder"]) {
-    byId(`choose-${kind}`).onclick = () => byId(kind).click();
-    byId(kind).onchange = ({ target }) => {
-      if (target.files.length) open(chosen(target));
-      target.value = ""; // so that a corrected file can be chosen again
-    };
-  }
-  for (const button of document.querySelectorAll("[data-example]")) {
-    button.onclick = () => openExample(button.dataset.example);
-  }
-  byId("show-paste").onclick = ({ target }) => {
-    byId("paste").hidden = !byId("paste").hidden;
-    target.ariaExpanded = !byId("paste").hidden;
-    byId("pasted").focus();
-  };
-  byId("use-pasted").onclick = () => open(typed("pasted.csv", byId("pasted").value));
-  const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
-  const highlight = (on) => byId("drop").classList.toggle("over", on);
-  document.ondragover = (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    highlight(true);
-  };
-  document.ondragleave = () => highlight(false);
-  document.ondrop = (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    highlight(false);
-    location.hash = "audit";
-    open(dropped(event.dataTransfer));
-  };
+  onCancel(() => {
+    stop();
+    announce("Cancelled.");
+  });
 }
 
 function stop() {
   engine.cancel("audit");
-  live = false;
+  [live, latest] = [false, undefined];
   hideProgress();
   removeReport();
   clearErrors(byId("audit"));
@@ -78,6 +45,8 @@ function stop() {
 
 function reset() {
   stop();
+  clearMatches();
+  fill({});
   data = undefined;
   form.hidden = true;
 }
@@ -85,24 +54,52 @@ function reset() {
 async function openExample(name) {
   reset();
   const example = await ask({ action: "example", name }, "Simulating the example", byId("data-error"));
-  if (example && (await open(typed(example.file, example.text), example))) run({ asked: true });
+  if (!example || !(await open(typed(example.file, example.text), { example }))) return;
+  form.elements.task.value = example.task;
+  fill({ ...readForm(form), ...example.values }, data.preview);
+  showTask(data.preview);
+  form.requestSubmit();
 }
 
-async function open(files, example) {
+/** Start afresh. Resolves to whether the table could be read. */
+async function open(files, { example, text } = {}) {
   reset();
-  const opened = (data = { extra: {}, simulated: Boolean(example) });
+  const opened = (data = { extra: {}, example, text });
   opened.main = opened.uploads = await load(files, byId("data-error"));
-  if (!opened.main || data !== opened || !(await preview({}, byId("data-error")))) return false;
-  // A known layout needs no result column, so there those fields are folded away.
-  byId("results").open = byId("results").firstChild.hidden = !data.preview.layout;
+  if (!opened.main || data !== opened) return false;
   byId("simulated").hidden = !example;
-  byId("advice").textContent = example ? "" : data.preview.advice;
   byId("truth").textContent = example?.truth ?? "";
-  setForm(form, example?.values ?? data.preview.suggested, data.preview);
-  form.hidden = false;
+  await update();
+  if (data !== opened || !data.preview) return false;
   byId("columns-title").focus();
   return true;
 }
+
+/** An edit of the pasted text is new data with the same choices. */
+async function paste({ asked }) {
+  const text = byId("pasted").value;
+  if (data?.text === undefined) return asked && open(typed(PASTED, text), { text });
+  if (asked || text !== data.text) await update();
+  if (asked && data?.preview) byId("columns-title").focus();
+}
+
+/** Take, or let go of, the file in one of the form's file fields. */
+async function attach(field, files) {
+  const [key, current] = [field.dataset.field, data];
+  clearErrors(field);
+  delete current.extra[key];
+  const given = await files;
+  const [upload] = (given.length && (await load(given.slice(0, 1), field.querySelector(".error"), everything()))) || [];
+  if (data !== current) return;
+  if (upload) data.extra[key] = upload;
+  data.uploads = everything();
+  if (key === "join") clearMatches();
+  const dependent = key === "join" && !upload ? { on: null, aliases: null, shift: null } : {};
+  fill({ ...readForm(form), ...dependent, [key]: upload?.path }, data.preview);
+  if (upload || !given.length) update();
+}
+
+const everything = () => [...data.main, ...Object.values(data.extra)];
 
 async function load(files, errorSlot, taken) {
   try {
@@ -112,71 +109,85 @@ async function load(files, errorSlot, taken) {
   }
 }
 
-/** Take, or let go of, the file in one of the form's file fields. */
-async function attach(input) {
-  const field = input.closest("[data-field]");
-  const [name, errorSlot, current] = [field.dataset.field, field.querySelector(".error"), data];
-  const all = () => [...current.main, ...Object.values(current.extra)].filter(Boolean);
-  stop();
-  delete current.extra[name];
-  if (input.files.length) current.extra[name] = (await load(chosen(input), errorSlot, all()))?.[0];
-  if (data !== current) return;
-  data.uploads = all();
-  setForm(form, { ...readForm(form), [name]: data.extra[name]?.path }, data.preview);
-  if (await preview(readForm(form), errorSlot)) setForm(form, readForm(form), data.preview);
+function choose(values) {
+  data.confirmed ||= Boolean(data.preview);
+  fill({ ...readForm(form), ...values }, data.preview);
+  update({ asked: true });
 }
 
-async function preview({ join }, errorSlot) {
-  const reply = await ask({ action: "preview", paths: paths(), join }, "Reading the table", errorSlot);
-  if (!reply) return false;
-  data.preview = reply;
-  byId("previews").replaceChildren(...reply.tables.map(({ caption, rows }) => table(caption, rows)));
-  byId("layout").hidden = !reply.sources.length;
-  form.querySelector("[data-field=bet]").hidden = !reply.bets;
+const state = () => JSON.stringify([readForm(form), currentTask(), pickedMatches(), byId("pasted").value]);
+
+function update(options) {
+  const started = (latest = { state: state() });
+  return (started.done = refresh(() => latest === started, options));
+}
+
+/** The result for the form as it stands, even if the last change has not been told yet. */
+async function currentResult() {
+  if (latest?.state !== state()) update();
+  for (let awaited; latest && awaited !== latest; ) await (awaited = latest).done;
+  return latest?.done;
+}
+
+async function refresh(isLatest, { asked = false } = {}) {
+  clearErrors(byId("audit"));
+  outdateReport();
+  if (data.text !== undefined && data.text !== byId("pasted").value) {
+    data.text = byId("pasted").value;
+    data.main = [{ path: PASTED, content: new TextEncoder().encode(data.text).buffer }];
+    data.uploads = everything();
+  }
+  if (!(await preview(asked)) || !isLatest() || !live) return;
+  latest.state = state();
+  const request = { action: "run", task: currentTask(), paths: paths(), values: readForm(form) };
+  const more = { picked: pickedMatches(), confirmed: Boolean(data.confirmed), simulated: Boolean(data.example) };
+  const result = await ask({ ...request, ...more }, "Working it out", byId("run-error"), { focus: asked });
+  if (!result) return;
+  showReport(result, config.frameScript, currentResult);
+  announce(`The report is ready. ${result.verdict}`);
+  if (asked) byId("report-title").focus({ preventScroll: true });
+  if (asked) byId("report-title").scrollIntoView();
+  return result;
+}
+
+/** Resolves to whether the tables on show are those that the form describes. */
+async function preview(asked) {
+  const [current, values] = [data, readForm(form)];
+  const request = { action: "preview", paths: paths(), values: Object.fromEntries(config.shownBy.map((key) => [key, values[key]])) };
+  const wanted = { request: JSON.stringify(request), uploads: data.uploads };
+  if (data.previewed?.request === wanted.request && data.previewed.uploads === wanted.uploads) return true;
+  data.previewed = undefined;
+  showSheetField(data.uploads);
+  const slot = data.preview && values.join ? form.querySelector("[data-field=join] .error") : byId("data-error");
+  const reply = await ask(request, "Reading the table", slot, { focus: asked, onError: showBareForm });
+  if (!reply || data !== current) return false;
+  const fresh = !data.preview;
+  [data.preview, data.previewed] = [reply, wanted];
+  showTables(reply, { fresh });
+  form.hidden = false;
   return true;
+}
+
+/** A table that cannot be opened may need another sheet or row, so those fields alone are shown. */
+function showBareForm({ field }) {
+  if (data.preview || !["sheet", "header_row"].includes(field)) return;
+  showTables();
+  form.hidden = false;
 }
 
 /** The files and folders that were given, which Python opens as the command would. */
 const paths = () => [...new Set(data.main.map(({ path }) => path.split("/")[0]))];
 
-async function run({ asked = false } = {}) {
-  live = true;
-  clearErrors(byId("audit"));
-  outdateReport();
-  const request = { action: "audit", paths: paths(), values: readForm(form), simulated: data.simulated };
-  const result = await ask(request, "Auditing", byId("run-error"), { focus: asked });
-  if (!result) return;
-  showReport(result, config.frameScript);
-  announce(`The report is ready. ${result.verdict}`);
-  if (asked) byId("report-title").focus({ preventScroll: true });
-  if (asked) byId("report-title").scrollIntoView();
-}
-
 /** The bridge's reply, or nothing after an error, a cancel or a newer request. */
-async function ask(request, task, errorSlot, options) {
+async function ask(request, task, errorSlot, { focus, onError } = {}) {
   showProgress({ task });
   announce(task);
   const reply = await engine.ask("audit", request, { uploads: data?.uploads, onStep: showProgress });
   if (!reply) return;
   hideProgress();
+  if (reply.matches) showMatches(reply.matches);
   if (!reply.error) return reply;
   removeReport();
-  showError(byId("audit"), reply.error, errorSlot, options);
-}
-
-function showProgress({ task, done, total }) {
-  byId("progress").hidden = false;
-  byId("task").textContent = task;
-  if (total) byId("bar").value = done / total;
-  else byId("bar").removeAttribute("value");
-}
-
-function hideProgress() {
-  if (document.activeElement === byId("cancel")) byId(form.hidden ? "choose-files" : "run").focus();
-  byId("progress").hidden = true;
-}
-
-function cancel() {
-  stop();
-  announce("Cancelled.");
+  onError?.(reply.error);
+  showError(byId("audit"), reply.error, errorSlot, { focus, choose });
 }

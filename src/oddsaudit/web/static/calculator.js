@@ -11,8 +11,10 @@ export function startCalculator(engine) {
   async function calculate({ asked }) {
     const values = readForm(form);
     output.inert = true;
+    byId("book-progress").hidden = !values.odds;
     const reply = await engine.ask("calculator", { action: "calculate", values });
     if (!reply) return;
+    byId("book-progress").hidden = true;
     clearErrors(form);
     output.inert = false;
     output.replaceChildren();

@@ -6,6 +6,8 @@ export const chosen = (input) => [...input.files].map((file) => ({ path: file.we
 
 export const typed = (name, text) => [{ path: name, file: new Blob([text]) }];
 
+export const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
+
 export async function dropped({ items }) {
   const files = [...items].filter((item) => item.kind === "file");
   const found = files.map((item) => {
@@ -30,7 +32,7 @@ async function walk(entry) {
 export async function toUploads(files, { suffixes, megabytes }, taken = []) {
   const isTable = ({ path }) => !path.includes("/") || suffixes.some((end) => path.toLowerCase().endsWith(end));
   const tables = files.filter(isTable);
-  if (!tables.length) throw new Error("There is no table there. Choose CSV files, or a folder that holds some.");
+  if (!tables.length) throw new Error("There is no table there. Choose Excel or CSV files, or a folder that holds some.");
   if (tables.reduce((bytes, { file }) => bytes + file.size, 0) > megabytes * MEGABYTE) {
     throw new Error(`A browser can take up to ${megabytes} MB. For more, use the oddsaudit command.`);
   }

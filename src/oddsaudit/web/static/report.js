@@ -10,20 +10,32 @@ addEventListener("message", ({ source, data }) => {
   if (source === frame?.contentWindow) frame.style.height = `${data.height}px`;
 });
 
-export function showReport({ html, json }, frameScript) {
-  const frame = element("iframe", { title: "The audit report", sandbox: "allow-scripts" });
+/** `latest` resolves to the result for the form as it stands, so a click right after a change saves that one. */
+export function showReport({ html, files }, frameScript, latest) {
+  const frame = element("iframe", { title: "The report", sandbox: "allow-scripts" });
   // Placed first, as the report's own policy allows no other script after it.
   frame.srcdoc = html.replace("<head>", () => `<head><script>${frameScript}</script>`);
   frame.style.height = holder.firstChild?.style.height ?? ""; // so that the page keeps its place
   holder.replaceChildren(frame);
-  byId("save-html").onclick = () => save("oddsaudit-report.html", "text/html", html);
-  byId("save-json").onclick = () => save("oddsaudit-report.json", "application/json", json);
-  for (const part of [holder, downloads]) part.hidden = part.inert = false;
+  const saving = (name, type, pick) => async () => {
+    const result = await latest();
+    if (result && pick(result)) save(name, type, pick(result));
+  };
+  byId("save-html").onclick = saving("oddsaudit-report.html", "text/html", (result) => result.html);
+  byId("save-json").onclick = saving("oddsaudit-report.json", "application/json", (result) => result.json);
+  // A button that is replaced while it is pressed loses the click, so those that stay are kept.
+  const others = [...downloads.querySelectorAll("[name]")];
+  for (const button of others) if (!files.some(({ name }) => name === button.name)) button.remove();
+  for (const { label, name } of files.filter(({ name }) => !others.some((button) => button.name === name))) {
+    const onclick = saving(name, "text/csv", (result) => result.files.find((file) => file.name === name)?.text);
+    downloads.append(element("button", { type: "button", name, onclick }, label));
+  }
+  holder.hidden = holder.inert = downloads.hidden = false;
 }
 
 /** A report must never be taken for the answer to settings that it was not made with. */
 export function outdateReport() {
-  holder.inert = downloads.inert = true;
+  holder.inert = true;
 }
 
 export function removeReport() {

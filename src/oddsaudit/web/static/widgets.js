@@ -5,12 +5,14 @@ import { byId, element } from "./dom.js";
 const control = (field) => field.querySelector("input, select");
 const list = (field) => field.querySelector(".list");
 
+const holds = (tables, name) => tables.some(({ columns }) => columns.includes(name));
+
 /** `tables` is [{ name, columns }]. A column that no table has any longer is not kept. */
 function fillColumns(select, tables, value, blank) {
   const options = (columns) => columns.map((name) => new Option(name, name));
   const groups = tables.map(({ name, columns }) => element("optgroup", { label: name }, ...options(columns)));
   select.replaceChildren(new Option(blank, ""), ...(tables.length > 1 ? groups : options(tables[0].columns)));
-  select.value = tables.some(({ columns }) => columns.includes(value)) ? value : "";
+  select.value = holds(tables, value) ? value : "";
   return select;
 }
 
@@ -22,7 +24,7 @@ function columnList(box, tables, values, label, blank) {
     box.append(fillColumns(select, tables, value, place ? "add…" : blank));
   };
   box.replaceChildren();
-  for (const value of [...values, ""]) add(value);
+  for (const value of [...values.filter((name) => holds(tables, name)), ""]) add(value);
   box.onchange = () => {
     while (box.children.length > 1 && !box.lastChild.value && !box.lastChild.previousSibling.value) {
       if (box.lastChild === document.activeElement) box.lastChild.previousSibling.focus();
@@ -69,7 +71,16 @@ const plain = {
 
 const WIDGETS = {
   text: plain,
-  choice: plain,
+  choice: {
+    read: plain.read,
+    set(field, value = "", { choices }) {
+      const select = control(field);
+      const own = choices[field.dataset.field]?.map(([choice, text]) => new Option(text, choice));
+      if (own) select.replaceChildren(select.firstElementChild, ...own);
+      if (![...select.options].some((option) => option.value === value)) select.add(new Option(value, value));
+      select.value = value;
+    },
+  },
   flag: {
     read: (field) => control(field).checked,
     set: (field, value = false) => (control(field).checked = value),
@@ -102,7 +113,8 @@ const WIDGETS = {
     read: (field) => [...list(field).children].map(readSource).filter(({ columns }) => columns.length),
     set(field, values = [], { tables, layout }) {
       list(field).replaceChildren();
-      for (const value of values.length || layout ? values : [{}]) sourceRow(field, tables, value);
+      const kept = values.filter(({ columns }) => columns.some((name) => holds(tables, name)));
+      for (const value of kept.length || layout ? kept : [{}]) sourceRow(field, tables, value);
       field.querySelector(".add").onclick = () => sourceRow(field, tables).querySelector("select").focus();
     },
   },
@@ -110,7 +122,7 @@ const WIDGETS = {
 
 const fields = (form) => [...form.querySelectorAll("[data-widget]")];
 
-/** The fields that are filled in, by name. */
+/** The fields that are filled in, by key, whichever task they belong to. */
 export function readForm(form) {
   const values = fields(form).map((field) => [field.dataset.field, WIDGETS[field.dataset.widget].read(field)]);
   return Object.fromEntries(values.filter(([, value]) => value === true || value?.length));
@@ -118,5 +130,5 @@ export function readForm(form) {
 
 /** `preview` is the bridge's description of the tables. */
 export function setForm(form, values, preview) {
-  for (const field of fields(form)) WIDGETS[field.dataset.widget].set(field, values[field.dataset.field], preview);
+  for (const field of fields(form)) WIDGETS[field.dataset.widget].set(field, values[field.dataset.field] ?? undefined, preview);
 }
