@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import oddsaudit as oa
-from oddsaudit.inputs.history.attach import attach_history
+from oddsaudit.inputs.history import attach
 from oddsaudit.markets import Markets
 from oddsaudit.stats.fields import Fields
 
@@ -16,8 +16,9 @@ from oddsaudit.stats.fields import Fields
         ([0.45, *[0.48] * 6, 0.4], [0.45, 0.48, 0.48, 0.48, 0.48, 0.4]),
     ],
 )
-def test_which_midpoints_are_forecasts(prices, kept):
+def test_which_midpoints_are_forecasts(prices, kept, monkeypatch):
     """Prices come every six hours, and each has its horizon."""
+    monkeypatch.setattr(attach, "lingers_at_half", lambda ticks: True)
     closed = np.array(["2024-01-08"], "datetime64[s]")
     hours = 6 * np.arange(len(prices), 0, -1)
     history = {
@@ -26,7 +27,9 @@ def test_which_midpoints_are_forecasts(prices, kept):
         "price": prices,
     }
     one = Markets(Fields.fixed(1, 2), np.array([0]), (), closed=closed)
-    markets = attach_history(one, ["a"], history, horizon=[f"{each}h" for each in hours], midpoints=True)
+    markets = attach.attach_history(
+        one, ["a"], history, horizon=[f"{each}h" for each in hours], midpoints=True
+    )
     assert [source.p[0] for source in markets.sources] == kept
 
 
@@ -39,3 +42,13 @@ def test_a_quarter_of_the_books_empty_is_no_bias():
     assert markets.covered(markets.source("1d")).sum() <= 2250
     assert "stuck near 0.5" in " ".join(markets.provenance.notes)
     assert oa.audit(markets, n_resamples=100).verdict.inefficient is False
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 1])
+def test_midpoints_are_left_out_only_where_they_pile_up(share):
+    made = oa.simulate.price_paths(100, days=20)
+    made.prices["price"][: int(share * 1980)] = 0.505
+    winner = (made.table["outcome"] == "No").astype(np.intp)
+    markets = Markets(Fields.fixed(100, 2), winner, (), closed=made.table["closed"])
+    found = attach.attach_history(markets, made.table["market"], made.prices, horizon="1d", midpoints=True)
+    assert found.covered(found.source("1d")).sum() == pytest.approx(100 - 99 * share, abs=3 * bool(share))

@@ -14,7 +14,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.history import fills, slips
 from oddsaudit.inputs.history.columns import Request
 from oddsaudit.inputs.history.durations import parse_duration, parse_horizons
-from oddsaudit.inputs.history.empty_books import piled_at_half, without_empty_books
+from oddsaudit.inputs.history.empty_books import lingers_at_half, piled_at_half, without_empty_books
 from oddsaudit.inputs.history.ends import (
     CUT_AT_CLOSE,
     UNSEEN_CLOSES,
@@ -87,7 +87,7 @@ def attach_history(
 
     A history with a `taker`'s side and a volume is one of trades. `other_ids` are further ids by which the
     history may know a market: the id, the market's position, and whether its prices are No's. `midpoints` says
-    that the prices may be the middles of empty books; otherwise that is judged from the prices.
+    that the prices may be the middles of empty books, so that less of a pile near a half shows it.
     `one_contract` vouches that no id stands for two.
 
     >>> from oddsaudit.stats.fields import Fields
@@ -111,7 +111,7 @@ def attach_history(
         ticks = replace(ticks, events=events, flipped=flipped > 0 if flipped.any() else None)
         if "taker" in ticks.roles:
             ticks = fills.each_once(fills.as_yes(ticks))
-        elif midpoints:
+        elif midpoints and lingers_at_half(ticks):
             ticks = without_empty_books(ticks)
         markets = _noted(markets, (*unread_files(history, files), *ticks.notes), files)
         if "time" not in ticks.roles:

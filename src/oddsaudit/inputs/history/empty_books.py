@@ -36,6 +36,16 @@ def without_empty_books(ticks: Ticks) -> Ticks:
     return replace(ticks, sql=_MARKED.format(ticks=ticks.sql), midpoints=True)
 
 
+def lingers_at_half(ticks: Ticks) -> bool:
+    """Whether a history of midpoints has more rows near a half than markets that pass through would leave."""
+    within = [f"count(case when abs(p - 0.5e0) <= {reach * NEAR} then 1 end)" for reach in (1, 3)]
+    found = ticks.engine.query(
+        f"select {within[0]} as near, {within[1]} as wider from ({ticks.sql}) as ticks"
+    )
+    near, due = int(found["near"][0]), int(found["wider"][0] - found["near"][0]) / 2
+    return near > 1.5 * due + _FEWEST
+
+
 def piled_at_half(summary: Summary) -> bool:
     """Whether far more prices are near a half than beside it. If nearly all are, the markets are coin flips."""
     price = summary.price[summary.quoted_at >= summary.traded[:, None]]  # placeholders are left out anyway
