@@ -25,6 +25,68 @@ def test_the_settled_profit_wins_and_the_difference_is_told():
     assert "On 2 bets it is not what the odds give" in " ".join(str(found).split())
 
 
+@pytest.mark.parametrize(
+    ("header", "lay", "back"),
+    [("Direction", "lay", "Back"), ("Lay?", "Y", ""), ("side", "Against", "For"), ("Lay", "TRUE", "FALSE")],
+)
+def test_lays_are_known_by_their_cells(header, lay, back):
+    assert profit(f"{header},odds,stake,result", f"{lay},4,10,lost", f"{back},3,10,won") == -30 + 20
+
+
+def test_lay_odds_are_for_lays():
+    assert profit("Lay odds,Lay stake,result", "4,10,lost", "3,10,won") == -30 + 10
+
+
+@pytest.mark.parametrize("header", ["Stake type", "Promo", "Paid with"])
+def test_free_bets_are_known_by_their_cells(header):
+    rows = (
+        "Free bet,single,3,10,lost",
+        "Qualifier for a free bet,single,3,10,lost",
+        "Freebet,single,3,5,won",
+    )
+    assert profit(f"{header},type,odds,stake,result", *rows) == 0 - 10 + 10
+
+
+@pytest.mark.parametrize("header", ["Bet", "Amount bet", "Invested"])
+def test_a_column_of_sums_is_the_stake(header):
+    assert profit(f"{header},odds,result", "$20,3,won", "$5,2,lost") == 35
+
+
+def test_a_column_of_picks_is_not_the_stake():
+    assert profit("Bet,odds,result", "Reds,3,won", "7,2,lost") == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "lost", "won"),
+    [
+        ("Position,price,amount,result", "Yes", "No"),
+        ("Outcome name,price,amount,resolution", "1", "0"),
+        ("side,price,amount,won", "No", "Yes"),
+    ],
+)
+def test_a_bet_on_no_is_settled_by_what_the_result_column_means(header, lost, won):
+    assert profit(header, f"No,0.25,10,{won}", f"No,0.5,7,{lost}") == 30 - 7
+
+
+def offered(data):
+    with pytest.raises(InputError) as caught:
+        audit_bets(data)
+    return [audit_bets(data, **reading.options).profit for reading in caught.value.readings]
+
+
+def test_ones_and_zeros_beside_a_bet_on_no_read_two_ways():
+    assert offered(table("side,price,amount,result", "No,0.25,10,1", "Yes,0.5,7,0")) == [23]
+    assert profit("pick,odds,stake,result", "No,4,10,1", "Reds,2,7,0") == 23
+
+
+def test_currencies_are_not_added_up():
+    assert offered(table("odds,stake,result,currency", "2,10,won,EUR", "2,900,lost,JPY")) == [10, -900]
+
+
+def test_unsigned_large_odds_are_offered_both_ways():
+    assert offered(table("odds,stake,result", "150,10,won", "200,10,lost")) == [5, 1480]
+
+
 def test_rounding_is_not_told_as_a_difference():
     assert audit_bets(table("odds,stake,result,profit", "1.91,110,won,100")).settlement.differ == 0
 

@@ -104,3 +104,22 @@ def test_a_probability_is_for_its_side(picks, results):
 
 def test_a_side_cannot_be_matched_with_won_and_lost(refusal):
     assert refusal({"pick": ["Leeds", "Hull"], "p": [0.9, 0.6], "won": [1, 0]}, side="pick").option == "side"
+
+
+RACES = {
+    "race": np.repeat(np.arange(20), 4),
+    "odds": [2, 3.2, 6, 25] * 20,
+    "position": [1, 2, 3, 4] * 18 + [4, 3, 2, 1] * 2,
+    "won": [1, 0, 0, 0] * 18 + [0, 0, 0, 1] * 2,
+}
+
+
+def test_leaving_out_a_winner_does_not_hide_the_losses_of_the_other_runners(refusal):
+    options = {"outcome": "won", "event": "race", "where": "odds<20"}
+    offer = refusal(RACES, **options).readings[0].options
+    assert oa.audit(oa.read(RACES, **options | offer)).sources["odds"].sides["Yes"].profit == 18 * 2 - 60
+    assert "leaves out the winner" in str(refusal(RACES, **options | {"outcome": "position", "winners": 1}))
+
+
+def test_whole_events_may_be_chosen():
+    assert len(oa.read(RACES, outcome="won", event="race", where="race>=10").winner) == 10

@@ -252,3 +252,31 @@ def test_a_rare_unknown_result_is_its_cells_fault_or_void(refusal):
     table = ODDS | {"result": [*np.array(["home", "draw", "away"])[WINNER][1:], "off"]}
     error = refusal(table)
     assert (error.option, error.readings[0].options) == ("outcome", {"void": ["off"]})
+
+
+@pytest.mark.parametrize("words", ["1 -1", "1 2", "100 0", "Correct Wrong", "ja nein"])
+def test_two_unknown_results_are_offered_the_way_that_fits(refusal, words):
+    table = {"price": PRICE, "result": said(WON, *words.split())}
+    assert len(refusal(table).readings) == 1
+    assert brier(first_offer(refusal, table)) == pytest.approx(BRIER)
+
+
+def test_finishing_places_are_offered_as_such(refusal):
+    table = {"price": PRICE, "result": np.where(WON, 1, 2 + np.arange(SIZE) % 7)}
+    assert brier(first_offer(refusal, table)) == pytest.approx(BRIER)
+
+
+def test_odds_under_the_name_of_price_are_offered_as_odds(refusal):
+    assert brier(first_offer(refusal, {"price": 1 / PRICE, "result": WON})) == pytest.approx(BRIER)
+
+
+def test_scores_of_minus_one_hold_a_place():
+    markets = oa.read(ODDS | {name: np.where(COIN, goals, -1) for name, goals in GOALS.items()})
+    assert markets.winner.tolist() == WINNER[COIN].tolist()
+    assert markets.provenance.dropped == {"no result": np.count_nonzero(~COIN)}
+
+
+def test_real_scores_may_be_negative():
+    assert (
+        oa.read(ODDS | {name: goals - 5 for name, goals in GOALS.items()}).winner.tolist() == WINNER.tolist()
+    )

@@ -11,8 +11,9 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.betting.lines import parse_line
 from oddsaudit.inputs.keywords import names, one_name
-from oddsaudit.inputs.names import listed, name_key
+from oddsaudit.inputs.names import MISSING, listed, name_key, value_key
 from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.values.numbers import parse_number
 from oddsaudit.options.table import Options, flag, refuse_any
 from oddsaudit.stats.arrays import Bools
 
@@ -23,6 +24,7 @@ _LINE = r"(line|spread|handicap|total|points)"
 _NAMED = {  # roles with an option of their name
     "odds": (
         r"(decimal|fractional|american|bet|my)?odds(taken)?|takenodds",
+        r"(back|lay)(odds|price)",
         r"usodds|odds(decimal|american)|(avg\.?)?oddsmatched",
         r"price(taken)?|taken|moneyline",
         r"(avg\.?|average|entry|buy|fill|yes)?price(paid|cents|incents)?",
@@ -30,13 +32,18 @@ _NAMED = {  # roles with an option of their name
     "stake": (
         r"totalstake",
         r"stakes?|staked|stakeamount",
+        r"(back|lay)stake",
         r"wager(ed)?|(at)?risk(ed)?|bet(size|amount)|amount",
         r"unitstake|cost",
         r"units?|size",
         r"liability",
     ),
     "contracts": (r"contracts|shares|quantity|qty",),
-    "result": (r"(bet)?result", r"outcome|won|win|w/l|winloss|win/loss", r"(bet)?status|settlement"),
+    "result": (
+        r"(bet)?result",
+        r"outcome|won|win|w/l|winloss|win/loss",
+        r"resolution|(bet)?status|settlement",
+    ),
     "profit": (
         r"net(profit(/?loss)?|p[n&/]?l)",
         r"(settled|reali[sz]ed)?(profit((/|&|and)?loss)?|p[n&/]?l)",
@@ -56,6 +63,8 @@ _NAMED = {  # roles with an option of their name
 _UNNAMED = {  # roles that are found by their header alone
     "returns": (r"(total)?(returns?|returned|payout|paidout)",),
     "liability": (r"liability",),
+    "lay": (r"(is)?lay(bet)?",),
+    "currency": (r"currency|ccy",),
     "commission": (r"comm(ission|\.)?(paid|rate)?|fees?",),
     "each_way": (r"(is)?(eachway|e/?w)",),
     "kind": (r"(bet|wager)?(type|kind)",),
@@ -66,6 +75,10 @@ _UNNAMED = {  # roles that are found by their header alone
     "bookmaker": (r"book(maker|ie)?|sportsbook|exchange|venue",),
     "row_id": (r"id|ref|reference|(order|trade|transaction)id",),
 }
+FREE_BET = r"(free|bonus)bet(\(?snr\)?)?|snr"
+_FUNDS = r"(stake|funds?|balance|bonus|promo(tion)?|offer)(type)?"
+_STAKED = r"bet|(amount|money|units?|total)(bet|staked|wagered|risked)|invest(ed|ment)|spent|paid"
+_HELD = r"(my|bet)?(position|direction|contract|bought|token|outcome|choice|prediction)(name|side|type)?"
 _ESSENTIAL = ("odds", "stake", "result", "profit", "closing")
 _OTHER_CLOSES = rf"{_CLOSE}(odds|price|line)?{_OTHER}\d?|{_OTHER}{_CLOSE}(odds|price|line)?\d?"
 _LINES = (rf"(bet|my)?{_LINE}(taken)?", rf"{_CLOSE}{_LINE}|{_LINE}{_CLOSE}")
@@ -139,7 +152,9 @@ def choose(table: Table, options: Options, known: Mapping[str, list[str]]) -> He
     if "prob" in chosen:
         chosen["odds"] = chosen["prob"]
     guessed = _guessed(table, chosen)
-    if told := {role: group for role, group in guessed.items() if role not in (*_UNNAMED, "contracts")}:
+    if told := {
+        role: group for role, group in guessed.items() if role not in (*_UNNAMED, "contracts", "funds")
+    }:
         taken = " ".join(f"{flag(role)} {shlex.quote(','.join(group))}" for role, group in told.items())
         table.notes.append(f"Columns were taken as {taken}.")
     for role in guessed.keys() & {"odds", "stake", "result"}:
@@ -171,7 +186,29 @@ def _guessed(table: Table, chosen: Mapping[str, list[str]]) -> dict[str, list[st
         found[role] = fitting[:1]
     if "closing" in found:
         found["closing"] += matching(free, _OTHER_CLOSES)
+    claimed = {name for role, group in found.items() if role != "pick" for name in group}
+    for name in free:
+        role = None if name in claimed else _role_by_cells(name, table.sample(name))
+        if role and role not in chosen and role not in found:
+            found[role] = [name]
+    if found.get("stake") == found.get("pick"):
+        found.pop("pick", None)
     return found
+
+
+def _role_by_cells(name: str, cells: Iterable[str]) -> str | None:
+    """For a column whose header alone does not tell, but which would change the profit if it were passed over."""
+    name, filled = plain_name(name), [cell for cell in cells if value_key(cell) not in MISSING]
+    words = set(map(name_key, filled))
+    if words and words <= {"back", "lay"}:
+        return "side"
+    if words and words <= {"yes", "no"} and re.fullmatch(_HELD, name):
+        return "side"
+    if filled and all(math.isfinite(min(parse_number(cell, mark) for mark in ".,")) for cell in filled):
+        return "stake" if re.fullmatch(_STAKED, name) else None
+    if re.fullmatch(_FUNDS, name) or any(re.fullmatch(FREE_BET, word) for word in words):
+        return "funds"
+    return None
 
 
 def _holds_points(table: Table, line: str, close: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsaudit.errors import InputError, Reading
-from oddsaudit.inputs.betting.headers import Headers, plain_name, says
+from oddsaudit.inputs.betting.headers import FREE_BET, Headers, plain_name, says
 from oddsaudit.inputs.betting.identities import identities
 from oddsaudit.inputs.betting.results import Ended, is_any
 from oddsaudit.inputs.names import MISSING, name_key, value_key
@@ -20,7 +20,7 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints
 LAY_NOTE = (
     "A lay counts as a bet against its pick, with the liability as its stake. Won means that the lay won."
 )
-_NO = ("no", "n", "false", "f", "cash", "win", "winonly")
+_NO = ("no", "n", "false", "f", "cash", "win", "winonly", "back")
 _LEG_ODDS = 2.1  # equal odds up to this are the legs' own, as with spreads at -110
 _PARLAY = r".*(parlay|acca|accumulator|multi(ple)?|double|treble|\dfold|sgp|betbuilder|combo).*"
 
@@ -43,14 +43,18 @@ def kinds(headers: Headers) -> Kinds:
             "is a sale, which closes a bet or opens the opposite one. Give one row for each position, with the "
             "price paid and its profit.",
         )
-    lay = headers.say(r"lay(bet|ed)?|laid", *worded)
+    lay = headers.say(r"lay(bet|ed)?|laid", *worded) | _ticked(headers, "lay")
+    if headers.say("for|against", "side").all():
+        lay |= headers.say("against", "side")
     if headers.say("[bl]?", "side").all():
         lay |= headers.say("l", "side")
-    of_yes = plain_name(headers["odds"].name).startswith("yes")
+    priced = plain_name(headers["odds"].name)
+    lay |= priced.startswith("lay") and not lay.any()
+    free = headers.say(r".*((free|bonus)bet|snr).*|free|bonus", *worded) | headers.say(FREE_BET, "funds")
     return Kinds(
         lay=lay,
-        against=lay ^ headers.say("no", "side", "pick") if of_yes else lay,
-        free=headers.say(r".*((free|bonus)bet|snr).*|free|bonus", *worded) | _ticked(headers, "free"),
+        against=lay ^ headers.say("no", "side", "pick") if priced.startswith("yes") else lay,
+        free=free | _ticked(headers, "free"),
         each_way=headers.say(r".*(eachway|e/w).*|ew", *worded) | _ticked(headers, "each_way"),
         parlay=headers.say(_PARLAY, "kind"),
     )

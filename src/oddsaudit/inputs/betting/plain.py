@@ -11,13 +11,13 @@ from oddsaudit.inputs.betting import profits, settle
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.closing import closing_chances
 from oddsaudit.inputs.betting.details import kind_of_bet, times_of, usual_groups
-from oddsaudit.inputs.betting.headers import Headers, choose, plain_name, says
+from oddsaudit.inputs.betting.headers import Headers, choose, plain_name
 from oddsaudit.inputs.betting.kinds import Kinds, Legs, each_way_stakes, kinds, laid
 from oddsaudit.inputs.betting.lines import movement
 from oddsaudit.inputs.betting.overlap import drop_repeated_bets
 from oddsaudit.inputs.betting.prices import Notation, notation
 from oddsaudit.inputs.betting.related import naming_columns, with_related
-from oddsaudit.inputs.betting.results import Ended, endings, is_any, is_result
+from oddsaudit.inputs.betting.results import Ended, endings, is_any, is_result, turned_by_side
 from oddsaudit.inputs.names import shown
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.numbers import numbers, parse_number, read_numbers
@@ -42,6 +42,7 @@ def read_plain(
     table.load([*headers.used, *naming_columns(table)])
     _tell_bets_from_totals(headers)
     keep_rows(table, options)
+    profits.require_one_currency(headers, options)
     time = times_of(headers["time"], "time" in options) if "time" in headers else None
     bets = _read_rows(headers, time, options, words, trusted)
     bets = replace(bets, time=time, groups={**usual_groups(headers), **bets.groups})
@@ -116,8 +117,7 @@ def _endings(headers: Headers, options: Options, words: Mapping[str, Ended]) -> 
         return np.where(np.isnan(amounts), Ended.OPEN, np.where(amounts > 0, Ended.WON, Ended.LOST))
     column = headers["result"]
     ended = endings(column, options, words)
-    answered = says(column, "yes|no")
-    if answered.any() and (turned := answered & headers.say("no", "side", "pick")).any():
+    if (turned := turned_by_side(headers, options)).any():
         headers.table.notes.append(
             f"{shown(column.name)} is how the market ended, so a bet on No wins on No."
         )

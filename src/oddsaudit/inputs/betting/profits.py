@@ -4,14 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.errors import InputError
+from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.headers import Headers
-from oddsaudit.inputs.names import shown
+from oddsaudit.inputs.names import listed, shown
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.numbers import marked, numbers, read_numbers
+from oddsaudit.inputs.values.where import conditions
+from oddsaudit.options.table import Options
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.money.fees import Fee
+
+_CURRENCIES = 8  # that are offered
 
 
 def close(one: Floats, other: Floats) -> Bools:
@@ -51,6 +55,7 @@ def settled_profits(headers: Headers, stake: Floats, odds: Floats, won: Bools, l
         "most lost bets are like it. Name the column of each bet's own profit, with losses below 0, with "
         "--profit, or go by the odds with --profit none.",
         option="profit",
+        readings=[Reading("Go by the odds", {"profit": "none"})],
     )
 
 
@@ -84,6 +89,24 @@ def require_one_unit(headers: Headers, settled: Floats, stake: Floats, lost: Boo
             f"{headers.table.name}: a lost bet's profit is about {np.median(share):.3g} times its stake, so the "
             "two are in different units. Name a pair in one unit with --stake and --profit.",
             option="profit",
+        )
+
+
+def require_one_currency(headers: Headers, options: Options) -> None:
+    if (column := headers.get("currency")) is None:
+        return
+    codes, spellings = column.categories()
+    found = [spellings[code] for code in np.unique(codes[headers.table.kept & (codes >= 0)])]
+    if len(found) > 1 and "stake" in headers:
+        before = list(map(str, conditions(options, headers.table.has)))
+        raise InputError(
+            f"{headers.table.name} has bets in {listed(found)}, which cannot be added up. Take one currency "
+            f"at a time. If the amounts are all in one already, remove the column {shown(column.name)}.",
+            option="where",
+            readings=[
+                Reading(f"The bets in {each}", {"where": [*before, f"{column.name}={each}"]})
+                for each in found[:_CURRENCIES]
+            ],
         )
 
 

@@ -7,6 +7,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from oddsaudit.errors import Reading
+from oddsaudit.inputs.betting.headers import Headers, plain_name, says
 from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import name_key
 from oddsaudit.inputs.tables.table import Column
@@ -42,6 +44,7 @@ _WORDS = {
     r"(w(on|in))?\(?(deadheat|dh|rule4|r4)\)?|part(ial|ly)?(w(on|in)|los[est])?": Ended.PART_PAID,
 }
 _OTHER = -9
+_CODES = {r"[01](\.0)?": "1,0", "true|false": "true,false", "y|n": "y,n"}
 
 
 def endings(column: Column, options: Options, own_words: Mapping[str, Ended]) -> Ints:
@@ -60,6 +63,26 @@ def endings(column: Column, options: Options, own_words: Mapping[str, Ended]) ->
     others = replace(column, table=column.table.fork())
     others.table.drop(is_special, "read already")
     return np.where(is_special, special, outcomes.yes_no(others, labels))
+
+
+def turned_by_side(headers: Headers, options: Options) -> Bools:
+    """The bets on No whose result says how the market ended, and not whether the bet won."""
+    column, on_no = headers["result"], headers.say("no", "side", "pick")
+    name = plain_name(column.name)
+    if not on_no.any() or "labels" in options or re.search("won|win|correct", name):
+        return np.zeros_like(on_no)
+    if re.search("resol|market", name):
+        return on_no & says(column, "|".join(["yes|no", *_CODES]))
+    is_binary = headers.say("yes|no", "side", "pick")[headers.table.kept].all()
+    for code, labels in _CODES.items() if is_binary and not headers.all("profit", "returns") else ():
+        column.refuse(
+            on_no & says(column, code),
+            "may say whether this bet on No won, or how its market ended. If it is the market's end, write Yes "
+            "and No, or call the column 'resolution'.",
+            "labels",
+            [Reading("It says whether the bet won", {"labels": labels})],
+        )
+    return on_no & says(column, "yes|no")
 
 
 def is_any(ended: Ints, *wanted: Ended) -> Bools:

@@ -44,7 +44,8 @@ def check_one_contract(summary: Summary, paths: Paths, ids: Sequence[str]) -> No
         raise InputError(
             f"The history seems to hold two contracts under one id: {len(np.unique(suspects)):,} market(s), such as "
             f"{shown(ids[suspects[0]])}, have two prices far apart, at once or in turn. Keep only the rows for Yes, "
-            "or name with --market the column that tells the contracts apart.",
+            "or name with --market the column that tells the contracts apart. If the rows are trades, and a column "
+            "'outcome' says Yes or No, name the taker's side with --taker.",
             option="market",
         )
 

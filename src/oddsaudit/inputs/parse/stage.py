@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from oddsaudit.errors import InputError, Reading
+from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.parse.details import group_column, with_details
 from oddsaudit.inputs.parse.join import match, with_joined
 from oddsaudit.inputs.parse.lines import with_lines
@@ -13,7 +15,8 @@ from oddsaudit.inputs.parse.status import drop_unplayed
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.roles.roles import Roles, named_columns
 from oddsaudit.inputs.tables.table import Table
-from oddsaudit.inputs.values import codes, where
+from oddsaudit.inputs.values import codes, outcomes, where
+from oddsaudit.stats.arrays import Bools
 
 
 def parse(roles: Roles) -> Parsed:
@@ -26,7 +29,9 @@ def parse(roles: Roles) -> Parsed:
         table.borrow(paired.other, paired.partner)
         table.drop(paired.partner < 0, "no match in the joined table")
     later = [condition for condition in asked if not table.has(condition.column)]
+    unchosen = table.kept.copy()
     where.keep_rows(table, {"where": [str(condition) for condition in asked if condition not in later]})
+    unchosen &= ~table.kept
     if roles.layout:
         parsed = roles.layout.read(table, options, roles.layout_sources)
         table = parsed.table
@@ -34,6 +39,7 @@ def parse(roles: Roles) -> Parsed:
     else:
         parsed = read_results(table, roles)
         drop_unplayed(parsed, roles)
+        _check_whole_events(parsed, roles, unchosen)
     if roles.market:
         _check_ids(table, roles.market)
     check_widths(parsed, [*roles.sources, *(roles.join.sources if roles.join else ())])
@@ -68,6 +74,35 @@ def _needed(roles: Roles) -> list[str]:
         *(roles.lines.needed if roles.lines else roles.possible_lines),
         *roles.keys.status,
     ]
+
+
+def _check_whole_events(parsed: Parsed, roles: Roles, unchosen: Bools) -> None:
+    """An event that loses its winner would be left out, and the losses of its other runners with it."""
+    if parsed.event is None or not unchosen.any():
+        return
+    table, event = parsed.table, names(roles.options, "event", parsed.table.has)
+    is_split = np.isin(parsed.event, parsed.event[table.kept])
+    if (lost := unchosen & is_split & _won(parsed)).any():
+        raise InputError(
+            f"--where leaves out the winner at {table.where(int(lost.argmax()))}, but keeps others of its event. "
+            "Only the events won by the rest would count, which flatters them. With --event, choose whole "
+            "events. To bet on some runners at the whole field's prices, use oddsaudit systems --rule.",
+            option="where",
+            readings=[
+                Reading(
+                    "Take the chosen rows one by one, each at its own price",
+                    {"event": None, "cluster": roles.options.get("cluster", ",".join(event))},
+                )
+            ]
+            * (parsed.placings is None),
+        )
+
+
+def _won(parsed: Parsed) -> Bools:
+    placings = parsed.placings
+    if placings is None or placings.position is None:
+        return parsed.winner == outcomes.YES
+    return placings.position < (np.inf if placings.places is None else placings.places + 1)
 
 
 def _check_ids(table: Table, name: str) -> None:

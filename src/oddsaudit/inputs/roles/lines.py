@@ -19,7 +19,7 @@ type LineKind = Literal["handicap", "total"]
 KINDS: tuple[LineKind, ...] = ("handicap", "total")
 
 _LINE = re.compile(
-    r"(?!.*(odds|price|prob|money|deadline))(.*(spread|handicap|hcp|hcap|hdp|line|total|overunder).*|ahc?h?|ou|points?)"
+    r"(?!.*(odds|price|prob|money|deadline))(.*(spread|handicap|hcp|hcap|hdp|line|total|overunder).*|ahc?h?|o/?u|points?)"
 )
 _ON_A_LINE = {"spread", "handicap", "hcp", "hdp", "ah", "ats", "runline", "puckline", "over", "under"}
 _TIMING = re.compile(r"open(ing|er)?|clos(e|ing)|early|late|final")

@@ -73,7 +73,8 @@ def unclear(table: Table, option: str, known: Mapping[str, str]) -> InputError:
     path = shlex.quote(table.files[0]) if len(table.files) == 1 else "PATH"
     example = (
         f"\nFor example:\n  oddsaudit audit {path} --prob COLUMN --outcome COLUMN\nWhere the results or the "
-        "prices are in a second table, add --join, or for prices over time --history."
+        "prices are in a second table, add --join, or for prices over time --history. For a record of your own "
+        "bets, run oddsaudit bets."
     )
     return InputError(
         f"{table.name}: cannot tell which column holds the {what}. Its columns are {listed(table.header, 60)}.\n"
@@ -103,11 +104,16 @@ def alternatives(roles: Roles, given: Options) -> list[Alternative]:
         found += (Alternative(described({spec.kind: spec.name})) for spec in islice(rivals, _MOST))
     used = set(map(name_key, named_columns(table, roles.options, specs)))
     columns = ("outcome", "side", "prob", "odds")
-    return [
+    found = [
         each
         for each in found
         if not any(name_key(each.reading.options.get(role, "")) in used for role in columns)
     ]
+    if specs[0].kind == "prob" and not given.keys() & {"prob", "odds", "bid", "unit"}:
+        prices = specs[0].columns
+        if all(map(table.has, prices)) and min(map(abs, guess.sampled(table, prices)), default=0) > 1:
+            found.append(Alternative(described({"odds": ",".join(prices)})))
+    return found
 
 
 def _other_units(roles: Roles, given: Options) -> Iterator[Alternative]:
@@ -127,6 +133,13 @@ def _other_sides(table: Table, result: str, specs: Sequence[Spec]) -> Iterator[A
     )
     if len(yes) == len(no) == 1:
         yield Alternative(Reading("The prices are for No", {"labels": f"{no[0]},{yes[0]}"}))
+    elif len(answers) == 2:
+        for one, other in permutations(answers):
+            meaning = f"{shown(one)} means Yes, and {shown(other)} No"
+            yield Alternative(Reading(meaning, {"labels": f"{one},{other}"}))
+    for first, third in (("1", "3"), ("1st", "3rd")):
+        if len(answers) > 2 and {first, third} <= set(map(value_key, answers)):
+            yield Alternative(Reading("They are finishing places, and the first wins", {"labels": first}))
     is_confidence = min(guess.sampled(table, specs[0].columns), default=0) >= 0.5
     sides = (
         name

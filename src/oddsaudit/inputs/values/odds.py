@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from oddsaudit.errors import Reading
 from oddsaudit.inputs.names import value_key
 from oddsaudit.inputs.tables.table import Column, choice
 from oddsaudit.inputs.values.numbers import UNREADABLE, marked, read_numbers
@@ -135,6 +136,12 @@ def _american_cells(columns: Sequence[Column], plain: Floats, fractions: Floats)
         return np.zeros_like(signed)  # among decimal odds, -999 is a code for something else
     for column, rows in zip(columns, doubtful.T, strict=True):
         column.refuse(
-            rows, "could be odds of more than one format. Name it with --odds-format.", "odds_format"
+            rows,
+            "could be odds of more than one format. Name it with --odds-format.",
+            "odds_format",
+            readings=[
+                Reading(f"They are {name} odds", {"odds_format": name.lower()})
+                for name in ("American", "decimal") * only_large
+            ],
         )
     return signed

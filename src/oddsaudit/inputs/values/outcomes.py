@@ -185,7 +185,10 @@ def by_scores(first: Column, second: Column, outcomes: int) -> Ints:
     if void := _named_void(first.table):
         for column in (first, second):
             column.table.drop(column.each(lambda cell: _key(cell) in void) > 0, "void")
-    lead = numbers(first) - numbers(second)
+    one, other = numbers(first), numbers(second)
+    lead, negative = one - other, (one < 0) | (other < 0)
+    if not lead[negative].any():  # -1 to -1 holds a place; real scores below 0, as in golf, would differ
+        lead[negative] = np.nan
     return np.select(
         [lead > 0, lead < 0, lead == 0], [0, outcomes - 1, 1 if outcomes == 3 else VOID], NO_RESULT
     )
