@@ -16,6 +16,7 @@ Layout = Literal["down", "across", "joined"]
 
 MOST_LABELS = 100
 _MOST_LETTERS = 10_000  # in all the labels of a chart, which are never cut
+_TALL = 20  # rows, past which the foot of a chart is out of sight
 _BESIDE = 20  # letters: longer labels stand above their points, as the side of a phone has no room for them
 _LINE, _LINE_HEIGHT = 40, 15  # letters and pixels
 _RETURN_TICKS = (-1, -0.5, -0.2, -0.1, 0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 100)
@@ -64,6 +65,8 @@ def intervals(
         ticks = [tick for tick in _RETURN_TICKS if domain[0] <= tick <= domain[1]]
         measure["axis"] |= {"values": ticks, "tickCount": 50, "labelOverlap": False}
         note += " The scale is stretched near 0."
+    if layout == "down" and len(rows) > _TALL:
+        measure["axis"]["orient"] = "top"
     above = layout == "down" and any(len(point["tip0"]) > _BESIDE for point in points)
     plot = _dots(points, _labels(points, named[0].title, layout, above=above), measure, tips, layout)
     if above:
