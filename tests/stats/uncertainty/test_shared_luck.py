@@ -52,3 +52,27 @@ def test_rows_without_a_date_share_no_day_and_a_few_dates_count_for_nothing():
     assert day.tolist() == [2, -1, 0, -1, 2]
     assert SharedLuck(day=day).days == 2
     assert SharedLuck(day=day[1:4]).days == 0
+
+
+def test_good_days_say_less_in_one_long_spell_than_scattered():
+    day, luck = np.arange(1200) // 20, SharedLuck(day=np.arange(1200) // 20)
+    spell, scattered = (np.where(good, 0.5, -0.2) for good in (day < 30, day % 2 == 0))
+    assert luck.pvalue(scattered, np.ones(1200)) < 0.01
+    assert luck.pvalue(spell, np.ones(1200)) > 0.1
+
+
+def test_one_week_can_show_a_large_gain_and_two_days_cannot():
+    gain = np.random.default_rng(0).normal(0.3, 1, 2800)
+    week, weekend = (SharedLuck(day=np.arange(2800) % days) for days in (7, 2))
+    assert week.pvalue(gain, np.ones(2800)) < 0.005
+    assert weekend.pvalue(gain, np.ones(2800)) == 0.5
+
+
+def test_the_stragglers_of_one_great_day_are_part_of_it():
+    assert SharedLuck(day=np.append(np.full(300, 10), [0, *range(11, 31), 90])).days == 3
+
+
+def test_a_steady_gain_on_a_growing_venue_is_no_shock():
+    rng = np.random.default_rng(0)
+    day = np.clip(700 - rng.exponential(60, 6000), 0, None).astype(int)
+    assert SharedLuck(day=day).pvalue(rng.normal(0.1, 1, 6000), np.ones(6000)) < 1e-3

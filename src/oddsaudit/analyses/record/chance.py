@@ -17,7 +17,7 @@ from oddsaudit.stats.money.offers import Offers
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.evidence import Rounds, Wealth
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
-from oddsaudit.stats.uncertainty.shared_luck import SharedLuck
+from oddsaudit.stats.uncertainty.shared_luck import LOPSIDED, SharedLuck
 
 _STAKING_GAIN = 250  # more than a staking plan can divide a small chance by
 
@@ -75,14 +75,25 @@ class Run:
         return Run(self.ledger.take(rows), None if self.day is None else self.day[rows])
 
     @cached_property
-    def rounds(self) -> Rounds:
-        return Rounds.of(self.ledger.bets, cluster=self.ledger.offers.clusters.codes)
+    def shared_luck(self) -> SharedLuck:
+        offers = self.ledger.offers
+        return SharedLuck(offers.clusters.codes, self.day, offers.cost > LOPSIDED)
+
+    @cached_property
+    def _rounds(self) -> list[Rounds]:
+        """Bet by bet, as one may depend on the last result; and day by day, as a day's bets may share their luck."""
+        luck, bets = self.shared_luck, self.ledger.bets
+        rounds = [Rounds.of(bets, cluster=luck.cluster)]
+        if luck.days:
+            rounds.append(Rounds.of(bets, cluster=luck.cluster, day=luck.day, lopsided=luck.lopsided))
+        return rounds
 
     def evidence(self, returns: Floats | None = None) -> Wealth:
         """From what each bet returned on a stake of 1, so that no staking plan can add to it."""
         offers = self.ledger.offers
         gain = offers.profits / offers.stakes if returns is None else returns
-        return self.rounds.bet(gain, np.maximum(-gain, 1))
+        wealths = (rounds.bet(gain, np.maximum(-gain, 1)) for rounds in self._rounds)
+        return min(wealths, key=lambda wealth: wealth.value)
 
     def chance(self, rules: Rules, rng: np.random.Generator) -> Chance:
         raw, method = self.ledger.chance(least_clusters=MIN_CLUSTERS, rng=rng)
@@ -107,7 +118,8 @@ class Run:
         elif pvalue <= LEVEL or rules.chases:
             pvalue = allow("staking", max(pvalue, self._with_even_risks(pvalue)))
         if pvalue <= LEVEL:
-            pvalue = allow("shared luck", max(pvalue, self._with_shared_luck()))
+            offers = self.ledger.offers
+            pvalue = allow("shared luck", max(pvalue, self.shared_luck.pvalue(offers.profits, offers.stakes)))
         return pvalue, tuple(raised_by)
 
     def _with_even_risks(self, pvalue: float) -> float:
@@ -120,10 +132,6 @@ class Run:
         scale = 1 / (risk if clusters.codes is None else risk[clusters.codes])
         even = Ledger(replace(offers, stake=stakes * scale, known_profit=offers.profits * scale))
         return min(even.pvalue, _STAKING_GAIN * pvalue)
-
-    def _with_shared_luck(self) -> float:
-        offers = self.ledger.offers
-        return SharedLuck(offers.clusters.codes, self.day).pvalue(offers.profits, offers.stakes)
 
     def _as_bad(self, as_good: float, method: str, rng: np.random.Generator) -> float:
         """The chance that whoever took these bets does as well."""

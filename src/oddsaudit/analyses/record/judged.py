@@ -73,8 +73,11 @@ class Judged:
         )
         if line is None or math.isnan(line.pvalue):
             return line
+        least = np.nan_to_num(self._odds * np.minimum(close.low, close.chance) - 1)
+        if line.significant:  # one piece of news can move the lines of a whole day
+            shock = self.run.shared_luck.shock_pvalue(least * self.bets.stake, np.zeros(len(least)))
+            line = line.with_pvalue(max(line.pvalue, shock))
         if self.monitor:
-            least = np.nan_to_num(self._odds * np.minimum(close.low, close.chance) - 1)
             line = line.with_pvalue(max(line.pvalue, min(1 / self.run.evidence(least).value, 1.0)))
         if (
             self.closing_points and self.closing_points.mean.value < 0

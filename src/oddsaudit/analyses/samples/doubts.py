@@ -67,6 +67,8 @@ def leeway(view: View, *, beyond_spread: bool = False, limits: bool = False) -> 
         # Outcomes that are left out, at an end of the scale, take their share of the book with them.
         rest = fields.spread(1 - fields.sum(np.where(p > 0, 0.0, source.quoted))) if not p.all() else 1.0
         parts.append(Leeway.of_margin(p, (p > 0) * source.quoted / np.maximum(rest, 0.01), fields))
+    if view.cut and fields.width == 2 and bounces(view):
+        parts.append(Leeway.above_cut(p, view.cut))
     if beyond_spread and bounces(view):
         parts.append(Leeway.around(p, HALF_SPREAD))
     if limits and view.extremes:

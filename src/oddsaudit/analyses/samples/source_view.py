@@ -24,6 +24,8 @@ class View:
     methods: dict[str, Floats]
     """Flat probabilities by each margin method, NaN where it has no answer. Empty without a margin."""
     condensed_from: View | None = None
+    cut: float = 0.0
+    """Prices up to this were left out, though they bounce across it."""
     _moments: dict[str, Moments] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -47,7 +49,7 @@ class View:
             return self
         _, outcomes = self.markets.fields.take(positions)
         methods = {method: p[outcomes] for method, p in self.methods.items()}
-        return View(self.markets.take(positions), self.events[positions], methods)
+        return View(self.markets.take(positions), self.events[positions], methods, cut=self.cut)
 
     @property
     def source(self) -> Source:
@@ -98,7 +100,8 @@ class View:
             return chances
 
         markets = replace(part.markets, sources=(replace(part.source, p=given(part.source.p)),))
-        return View(markets, part.events, {method: given(p) for method, p in part.methods.items()})
+        methods = {method: given(p) for method, p in part.methods.items()}
+        return View(markets, part.events, methods, cut=self.extremes.cut)
 
     def balanced(self, values: Floats) -> Floats:
         """Flat values, scaled down in the largest clusters, so that a few of them cannot drown the rest."""

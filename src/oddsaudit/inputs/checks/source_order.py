@@ -14,6 +14,14 @@ from oddsaudit.options.table import Options
 
 _EARLY = {"open", "opening", "opener", "early", "earlier", "morning"}
 _LATE = {"close", "closing", "closed", "final", "late", "later"}
+_OTHER_DAY = {
+    "prev",
+    "previous",
+    "prior",
+    "yesterday",
+    "next",
+    "tomorrow",
+}  # yesterday's close precedes an open
 
 type Before = set[tuple[str, str]]
 """Pairs of an earlier and a later source."""
@@ -86,7 +94,7 @@ def _sounds_later(name: str, other: str) -> bool:
     (True, True, False)
     """
     these, those = ({word.lower() for word in words(each)} for each in (name, other))
-    if these & _EARLY or those & _LATE:
+    if these & _EARLY or those & _LATE or (these ^ those) & _OTHER_DAY:
         return False
     if these & _LATE and those & _EARLY:
         return True

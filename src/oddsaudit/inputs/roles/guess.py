@@ -27,7 +27,10 @@ _PLAIN = {  # patterns for a whole name, in lower case and without separators, b
         r"y|ytrue|(is|has|did)?(won|win|winner)|obs|observed|actual|happened|occurred|resolved(yes|to)",
         r"answer|(ground)?truth|correct|label|target",
     ),
-    "time": (r"(match|game|event|race|forecast|price|snapshot)?date|datetime|timestamp|gameday", r"time|day"),
+    "time": (
+        r"(match|game|event|race|election|fixture|forecast|price|snapshot)?date|datetime|timestamp|gameday",
+        r"time|day",
+    ),
     "closed": (
         rf"(market)?(closed|ended|actual(close|end)){_WHEN}",
         rf"(market)?(close|closing){_WHEN}",

@@ -72,7 +72,7 @@ def undecided(study: Study, source: SourceResult, obstacle: Obstacle) -> str:
         case "few days":
             return (
                 f"Too few to tell: the events fall on {counted(obstacle.count, 'day')}, and those of one day can "
-                f"share their luck. It takes {MIN_DAYS} days."
+                f"share their luck. All but a very large bias takes {MIN_DAYS} days."
             )
         case "nothing to test":
             return "There is nothing to test, as all outcomes have the same chance, or are certain."

@@ -105,8 +105,8 @@ def _undecided(obstacle: Obstacle, terms: Terms) -> tuple[str, str]:
         return "Too few to tell.", f"The data hold only {held}, and a verdict needs {MIN_CLUSTERS}."
     if obstacle.kind == "few days":
         return "Too few days to tell.", (
-            f"The events fall on {counted(obstacle.count, 'day')}, and a verdict needs {MIN_DAYS}: those of one "
-            "day can share a polling error, a market move or the weather. "
+            f"The events fall on {counted(obstacle.count, 'day')}, and all but a very large bias needs {MIN_DAYS}: "
+            "those of one day can share a polling error, a market move or the weather. "
             "If these cannot, add --independent-days."
         )
     if obstacle.kind == "early closes":

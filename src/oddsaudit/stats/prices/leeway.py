@@ -10,6 +10,7 @@ from oddsaudit.stats.prices.places import both_sides
 
 HALF_SPREAD = 0.02
 """How far a trade is taken to lie from the fair price, where the file gives no spread."""
+_BOUNCED_UP = 0.6  # of those prices; over a half, as chances grow commoner toward 0
 _LEAST = 0.1  # of its price; no margin or spread is taken to hide more of a chance than the rest
 
 
@@ -34,6 +35,13 @@ class Leeway:
             np.maximum(p - half_spread, _LEAST * p), np.where(p > 0, np.minimum(p + half_spread, 1), 0)
         )
 
+    @classmethod
+    def above_cut(cls, p: Floats, cut: float) -> Leeway:
+        """For yes/no trades, once those up to `cut` are left out. Just above it, only the upward bounces remain."""
+        near = np.minimum(p, 1 - p) <= cut + 2 * HALF_SPREAD
+        drop = near * np.sign(0.5 - p) * min(_BOUNCED_UP * HALF_SPREAD, cut / 2)
+        return cls(np.minimum(p - drop, p), np.maximum(p - drop, p))
+
     def __or__(self, other: Leeway) -> Leeway:
         return replace(self, low=np.fmin(self.low, other.low), high=np.fmax(self.high, other.high))
 
@@ -48,7 +56,8 @@ class Leeway:
 
     def _filled(self, values: Floats, fields: Fields, totals: Floats | float) -> Floats:
         room, left = self.high - self.low, fields.spread(totals - fields.sum(self.low))
-        chances: Floats = self.low + np.minimum(np.maximum(left - fields.ahead(room, values), 0), room)
+        unspent = np.maximum(left - fields.ahead(room, values), 0)
+        chances: Floats = self.low + np.minimum(unspent, room)
         return chances
 
 

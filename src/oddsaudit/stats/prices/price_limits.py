@@ -30,6 +30,8 @@ class Extremes:
     down: Floats
     up: Floats
     """How far below and above its probability each outcome's chance may lie, for this reason alone."""
+    cut: float = 0.0
+    """The highest price that is marked, where prices bounce across it."""
 
 
 def price_floor(quoted: Floats, *, bouncing: bool) -> float:
@@ -88,7 +90,7 @@ def extremes(p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncin
     clear = np.where(marked, 0.0, p)
     share = clear / fields.spread(np.maximum(fields.sum(clear), _ROUNDING))
     lost, gained = (share * fields.spread(fields.sum(slack)) for slack in (up, down))
-    return Extremes(marked, down + lost, up + gained)
+    return Extremes(marked, down + lost, up + gained, reach * bouncing)
 
 
 def _piles_up(low: Floats, tick: float) -> bool:

@@ -13,14 +13,22 @@ import numpy as np
 
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.uncertainty.clusters import compact
-from oddsaudit.stats.uncertainty.tails import saddlepoint_pvalue
+from oddsaudit.stats.uncertainty.tails import saddlepoint_pvalue, two_sided
 
 MIN_DAYS = 8
+"""Fewer can show only a very large bias, so finding nothing in them says nothing."""
+_FEWEST = 3  # days that can be set against each other
 _SHOCK = 0.09
 """The share of all that could go wrong in a day, that a bad day is taken to cost."""
 _SPANS = (7, 28)  # days; a shock may outlast one
 _ALWAYS_UNSEEN = 0.2
 _MANY = 20  # weeks or months
+_FEWEST_PERIODS = 5
+_HINT, _CLEAR = 0.5, 2.0  # standard errors, of the sign that luck lasts
+_LASTING_LEVEL = 0.02
+_NEIGHBOURS = 1.5  # times the variance
+_LAGS, _FADING = 7, 0.8
+_AFTERMATH = 28  # days in which the stragglers of one great day are settled
 LOPSIDED, ALL_LOPSIDED = 0.8, 0.97  # a favourite's chance, and the share of such rows
 _LARGE_SHOCK = 3  # standard deviations
 
@@ -80,12 +88,14 @@ class SharedLuck:
         return gaffke(totals, max(worst_case + min(float(totals.min()), 0.0), _ALWAYS_UNSEEN * worst_case))
 
     def shock_pvalue(self, gain: Floats, worst: Floats) -> float:
-        if self.days < MIN_DAYS:
+        if self.days < _FEWEST:
             return 0.5 if self.days else 0.0
         scale = self._day_weights
-        totals, risks = (scale * self._by_day(values) for values in (gain, worst))
+        totals, risks, sizes = (scale * self._by_day(values) for values in (gain, worst, 1.0 * (gain != 0)))
+        if not sizes.any():
+            return 0.5
         alone, unseen = float(scale**2 @ self._by_day(gain * gain)), self._shock * float(risks.max())
-        return max(gaffke(sums, max(unseen, _bad_period(sums, alone))) for sums in self._periods(totals))
+        return max(_Periods(totals, sizes).pvalues(unseen, alone))
 
     @cached_property
     def _shock(self) -> float:
@@ -94,14 +104,6 @@ class SharedLuck:
             if self.lopsided is not None and np.average(self.lopsided, weights=self.repeats) >= ALL_LOPSIDED
             else _SHOCK
         )
-
-    def _periods(self, totals: Floats) -> Iterator[Floats]:
-        """The totals of days, and of longer periods while there are many of those."""
-        yield totals
-        for span in _SPANS:
-            period = np.arange(len(totals)) // span
-            if np.count_nonzero(np.bincount(period, self._day_sizes)) >= _MANY:
-                yield np.bincount(period, totals).astype(float, copy=False)
 
     def _repeated(self, values: Floats) -> Floats:
         return values if self.repeats is None else values * self.repeats
@@ -115,8 +117,14 @@ class SharedLuck:
 
     @cached_property
     def _slots(self) -> Ints:
+        """0 for no day. Where one day holds most rows, its stragglers join it, as races that are called late."""
         assert self.day is not None
-        return self.day + 1
+        slots = self.day + 1
+        sizes = np.bincount(slots, self.repeats, minlength=2)[1:]
+        if 2 * sizes.max() <= sizes.sum():
+            return slots
+        great = int(sizes.argmax()) + 1
+        return np.where((slots > great) & (slots <= great + _AFTERMATH), great, slots)
 
     @cached_property
     def _day_sizes(self) -> Floats:
@@ -125,19 +133,75 @@ class SharedLuck:
 
     @cached_property
     def _day_weights(self) -> Floats:
-        """So that one crowded day cannot drown the others, none counts for more than the eighth largest."""
-        sizes = self._day_sizes
-        cap = np.partition(sizes, -MIN_DAYS)[-MIN_DAYS] if self.days >= MIN_DAYS else sizes.max()
+        """So that one crowded day cannot drown the others, none outweighs the eighth largest, or the middle one."""
+        sizes, rank = self._day_sizes, min(MIN_DAYS, self.days // 2 + 1)
+        cap = np.partition(sizes, -rank)[-rank]
         return np.minimum(cap / np.maximum(sizes, 1), 1.0)
 
 
-def _bad_period(totals: Floats, alone: float) -> float:
-    """A typical total, or a large shock of the kind that they show. `alone` is their variance with none."""
-    totals = totals[totals != 0]
-    if not len(totals):
-        return 0.0
-    shared = max(float(totals.var()) - alone / len(totals), 0.0)
-    return max(math.sqrt(totals @ totals / len(totals)), _LARGE_SHOCK * math.sqrt(shared))
+@dataclass(frozen=True, eq=False)
+class _Periods:
+    """Days, or runs of them, in time order."""
+
+    totals: Floats
+    sizes: Floats
+
+    def pvalues(self, unseen: float, alone: float) -> Iterator[float]:
+        """Of these days; of longer periods while there are many; and of longer ones while luck is seen to last."""
+        days = np.arange(len(self.totals))
+        longer = (self._gathered(days // span) for span in _SPANS)
+        for last in (self._gathered(days), *(each for each in longer if each._count >= _MANY)):
+            yield gaffke(last.totals, max(unseen, last._bad_one(alone)))
+        before, count = (self.sizes.cumsum() - self.sizes / 2) / self.sizes.sum(), last._count
+        while count > _FEWEST_PERIODS and (sign := last._lingering) > _HINT:
+            count = max(count // 3, _FEWEST_PERIODS)
+            last = self._gathered((before * count).astype(np.intp))
+            # So few periods cannot reach far into the tail. On a mere hint they only have to bear the gain out.
+            if (pvalue := last._student) > _LASTING_LEVEL or sign > _CLEAR:
+                yield pvalue
+
+    def _bad_one(self, alone: float) -> float:
+        """A typical total, or a large shock of the kind that they show. `alone` is their variance with none.
+
+        Where all the totals agree, a typical one is far more than their scatter makes likely, and that stands in.
+        """
+        own, square = alone / len(self.totals), float(np.mean(self.totals**2))
+        shared = max(float(np.mean(self._gaps**2)) - own, 0.0)
+        typical = min(square, _LARGE_SHOCK**2 * (own + shared))
+        return math.sqrt(max(typical, _LARGE_SHOCK**2 * shared))
+
+    def _gathered(self, period: Ints) -> _Periods:
+        totals, sizes = (np.bincount(period, values).astype(float) for values in (self.totals, self.sizes))
+        return _Periods(totals[sizes > 0], sizes[sizes > 0])
+
+    @property
+    def _count(self) -> float:
+        """As periods of equal size (Kish)."""
+        return float(self.sizes.sum() ** 2 / (self.sizes @ self.sizes))
+
+    @property
+    def _gaps(self) -> Floats:
+        """From a steady gain on each row, which is no shock however unequal the periods are."""
+        gaps: Floats = self.totals - self.sizes * (self.totals.sum() / self.sizes.sum())
+        return gaps
+
+    @property
+    def _student(self) -> float:
+        """One-sided. Neighbours still share some luck, which the periods are too few to measure."""
+        count, variance = len(self.totals), float(self._gaps @ self._gaps) * _NEIGHBOURS
+        if count < _FEWEST:
+            return 0.5
+        statistic = max(float(self.totals.sum()), 0.0) / math.sqrt(variance * count / (count - 1) + 1e-300)
+        return two_sided(min(statistic, 1e6), count - 1) / 2
+
+    @property
+    def _lingering(self) -> float:
+        """The z of good periods following good ones, by their correlations at lags that count less and less."""
+        gaps, count = self._gaps, self._count
+        weights = _FADING ** np.arange(min(int(count) // 5 + 1, _LAGS))
+        together = sum(weight * (gaps[lag:] @ gaps[:-lag]) for lag, weight in enumerate(weights, 1))
+        correlation = together / max(gaps @ gaps, 1e-300) + weights.sum() / count  # centring lowered each
+        return float(correlation / math.sqrt(weights @ weights / count))
 
 
 def gaffke(totals: Floats, unseen: float) -> float:
