@@ -87,6 +87,19 @@ def test_unsigned_large_odds_are_offered_both_ways():
     assert offered(table("odds,stake,result", "150,10,won", "200,10,lost")) == [5, 1480]
 
 
+@pytest.mark.parametrize(("header", "won"), [("result", "Win"), ("returns", "30")])
+def test_losses_that_are_left_empty_do_not_make_a_perfect_record(header, won):
+    rows = [f"3,10,{won}", "3,10,", "3,10,"]
+    assert profit(f"odds,stake,{header}", *rows) == 20
+    with pytest.raises(InputError, match="all 20 bets that would count were won"):
+        profit(f"odds,stake,{header}", *rows * 20)
+
+
+def test_bets_are_not_grouped_by_their_result():
+    with pytest.raises(InputError, match="holds the result"):
+        profit("odds,stake,result", "3,10,won", "3,10,lost", by="result")
+
+
 def test_rounding_is_not_told_as_a_difference():
     assert audit_bets(table("odds,stake,result,profit", "1.91,110,won,100")).settlement.differ == 0
 

@@ -123,3 +123,8 @@ def test_leaving_out_a_winner_does_not_hide_the_losses_of_the_other_runners(refu
 
 def test_whole_events_may_be_chosen():
     assert len(oa.read(RACES, outcome="won", event="race", where="race>=10").winner) == 10
+
+
+def test_a_comma_in_a_bound_is_not_guessed(refusal):
+    assert "Write 1200 or 1.2" in str(refusal(ROWS, where="volume>=1,200"))
+    assert len(oa.read(ROWS, where="volume>=1,200", decimal="point").winner) == 1

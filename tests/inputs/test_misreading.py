@@ -280,3 +280,21 @@ def test_real_scores_may_be_negative():
     assert (
         oa.read(ODDS | {name: goals - 5 for name, goals in GOALS.items()}).winner.tolist() == WINNER.tolist()
     )
+
+
+@pytest.mark.parametrize("played", [slice(240), slice(60, None)])
+def test_a_run_of_goalless_fixtures_was_not_played(played):
+    goals = {name: np.zeros(SIZE, int) for name in GOALS}
+    for name, scored in GOALS.items():
+        goals[name][played] = scored[played]
+    assert oa.read(ODDS | goals).winner.tolist() == WINNER[played].tolist()
+
+
+def test_a_few_goalless_matches_at_the_end_count():
+    assert (
+        len(oa.read(ODDS | {name: [*goals[:-4], 0, 0, 0, 0] for name, goals in GOALS.items()}).winner) == SIZE
+    )
+
+
+def test_groups_are_not_made_by_the_result(refusal):
+    assert refusal(ODDS | GOALS, by="home_goals").option == "by"

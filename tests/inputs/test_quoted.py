@@ -252,3 +252,17 @@ def test_betfair_place_markets(data):
     placed = np.bincount(markets.cluster, markets.winner == 0).astype(int)
     assert np.bincount(placed).tolist() == [0, 0, 152, 1349, 6]
     assert np.median(markets.sources[0].place_margin.book_sum) == pytest.approx(1, abs=0.02)
+
+
+def test_odds_that_are_always_even_are_on_a_line_whatever_its_name():
+    table = line_table(200) | {"home_odds": [1.91] * 200, "away_odds": [1.91] * 200}
+    table["vegas"] = table.pop("line")
+    assert "--handicap" in str(refusal(table))
+    assert oa.read(table, handicap="vegas").line == pytest.approx(table["vegas"])
+
+
+def test_the_favourites_line_is_not_given_to_the_home_side():
+    table = line_table(200)
+    table["favorite"] = np.where(table["line"] < 0, "home", "away")
+    assert oa.read(table, handicap="line").line == pytest.approx(table["line"])
+    assert "keeps one sign" in str(refusal(table | {"line": -abs(table["line"])}, handicap="line"))

@@ -21,7 +21,7 @@ from oddsaudit.inputs.betting.results import Ended, endings, is_any, is_result, 
 from oddsaudit.inputs.names import shown
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.numbers import numbers, parse_number, read_numbers
-from oddsaudit.inputs.values.where import keep_rows
+from oddsaudit.inputs.values.where import keep_rows, refuse_hindsight
 from oddsaudit.options.table import Options
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
@@ -39,6 +39,7 @@ def read_plain(
     A `trusted` one has profits that need no checking, and sets its own clusters.
     """
     headers = choose(table, options, known)
+    refuse_hindsight(options, table.has, [each.name for each in headers.all("result", "profit", "returns")])
     table.load([*headers.used, *naming_columns(table)])
     _tell_bets_from_totals(headers)
     keep_rows(table, options)
@@ -48,6 +49,7 @@ def read_plain(
     bets = replace(bets, time=time, groups={**usual_groups(headers), **bets.groups})
     if not trusted:
         bets = with_related(bets, headers, options)
+        settle.require_losers(headers, bets)
     if "commission" in headers and "fee" not in options:
         bets = profits.less_commission(bets, headers["commission"])
     return bets

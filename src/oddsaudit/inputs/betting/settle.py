@@ -1,15 +1,22 @@
 """From a bet's odds, stake and ending to what it made."""
 
+import math
+import re
+
 import numpy as np
 
+from oddsaudit.errors import InputError
 from oddsaudit.inputs.betting import profits
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.headers import Headers
 from oddsaudit.inputs.betting.kinds import Kinds, place_odds
 from oddsaudit.inputs.betting.results import Ended, is_any
+from oddsaudit.inputs.names import listed
 from oddsaudit.stats.arrays import Floats, Ints
 
 _HALVES = (Ended.HALF_WON, Ended.HALF_LOST)
+_MAY_HIDE_LOSSES = re.compile("no result|outside")
+_UNHEARD_OF = 1e4  # the odds against a record with no loss
 
 
 def by_the_money(headers: Headers, ended: Ints, settled: Floats, stake: Floats) -> Ints:
@@ -81,4 +88,20 @@ def require_possible(headers: Headers, bets: Bets, settled: Floats) -> None:
         headers["profit"].refuse(
             bets.cashed & ~possible,
             "is not a profit that this cash-out could make. Give the return less the stake.",
+        )
+
+
+def require_losers(headers: Headers, bets: Bets) -> None:
+    """Where a lost bet's cell is left empty, it looks open, and only the winners would count."""
+    table, kept = headers.table, headers.table.kept
+    if not bets.won[kept].all() or not any(map(_MAY_HIDE_LOSSES.match, table.dropped)):
+        return
+    rows = np.flatnonzero(kept)
+    apart = rows if bets.cluster is None else rows[np.unique(bets.cluster[rows], return_index=True)[1]]
+    if np.log(bets.odds[apart]).sum() > math.log(_UNHEARD_OF):
+        reasons = listed(f"{count:,} ({reason})" for reason, count in table.dropped.items())
+        raise InputError(
+            f"{table.name}: all {len(rows):,} bets that would count were won, which their odds all but rule out. "
+            f"Rows left out: {reasons}. Keep the lost bets in: give each a result of lost, or a return of 0.",
+            option="result",
         )

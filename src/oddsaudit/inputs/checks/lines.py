@@ -22,7 +22,7 @@ _AS_IT_IS = Reading("The data are right as they are", {"trust": True})
 _SURE = 3.5  # standard deviations
 _STRONG = 0.15  # a correlation of surprises with the line that no market's bias comes near
 _NEAR_EVEN = 0.06
-_FEW = 10
+_FEW, _MANY = 10, 50
 _OVER = re.compile("(?<![a-z])over|total", re.IGNORECASE)
 
 
@@ -92,6 +92,7 @@ def _check_no_line(
             ways or not by_scores
         )
         suspected |= any(_ignores(lean, lines[name]) for *_, name in ways)
+        suspected |= by_scores and "where" not in roles.options and _always_even(lean, last)
     if not suspected:
         return
     kinds = ["total"] if any(map(_OVER.search, spec.columns)) else ["handicap", "total"]
@@ -116,6 +117,11 @@ def _foretells(line: Floats, result: Floats, lean: Floats) -> bool:
     line, result, lean = line[known], result[known], lean[known]
     misfit = max(_misfit(result, lean, along) for along in (line, line - line.mean()))
     return misfit > max(_SURE + 1, _STRONG * math.sqrt(len(line)))
+
+
+def _always_even(lean: Floats, last: Ints) -> bool:
+    """Only a line makes every two-way match a toss-up, whether or not the table shows it."""
+    return len(lean) >= _MANY and bool((last == 1).all() and np.mean(np.abs(lean) < 2 * _NEAR_EVEN) > 0.97)
 
 
 def _ignores(lean: Floats, line: Floats) -> bool:

@@ -1,16 +1,19 @@
 """Rows whose result only holds a place, as their status says: a postponed match that stands at 0-0."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from oddsaudit.errors import InputError, Reading
+from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import name_key, shown
 from oddsaudit.inputs.parsed import Parsed
 from oddsaudit.inputs.roles.keys import STATUS
 from oddsaudit.inputs.roles.roles import Roles
-from oddsaudit.inputs.tables.table import Column
+from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values import outcomes
+from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.inputs.values.where import conditions
 from oddsaudit.stats.arrays import Bools
 
@@ -27,6 +30,7 @@ _SETTLED = re.compile(r"(is|has|was)?(resolved|settled|closed|played)")
 _PLAYED = re.compile(r"(is|has|was)?(finished|completed?|final)")  # of a match; a runner that is not, lost
 _FEW = 200  # values in a column of statuses
 _CHANCE = 1e-6
+_GOALLESS = 0.15  # the share of 0-0 in a low-scoring league
 
 
 def drop_unplayed(parsed: Parsed, roles: Roles) -> None:
@@ -43,6 +47,20 @@ def drop_unplayed(parsed: Parsed, roles: Roles) -> None:
                 parsed, roles, column, value, rows, is_match
             ):
                 table.drop(rows, f"no result ({name} is {value})")
+    if "scores" in roles.options and not roles.options.get("trust"):
+        _drop_fixtures(table, names(roles.options, "scores", table.has))
+
+
+def _drop_fixtures(table: Table, scores: Sequence[str]) -> None:
+    """With no status, the matches still to come are a run of 0-0 at one end of a file, too long for chance."""
+    first, second = (numbers(table.column(name)) for name in scores)
+    blank, unplayed = (first == 0) & (second == 0), np.zeros(len(table), dtype=bool)
+    rows = np.flatnonzero(table.kept)
+    for part in np.split(rows, np.flatnonzero(np.diff(table.part_of[rows])) + 1) if blank.any() else ():
+        for ordered in (part, part[::-1]) if not blank[part].all() else ():
+            run, rest = np.split(ordered, [blank[ordered].argmin()])
+            unplayed[run] |= max(blank[rest].mean(), _GOALLESS) ** len(run) < _CHANCE
+    table.drop(unplayed, "no result (a run of 0-0 at one end of the file)")
 
 
 def _is_unplayed(

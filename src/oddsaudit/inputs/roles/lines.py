@@ -22,6 +22,8 @@ _LINE = re.compile(
     r"(?!.*(odds|price|prob|money|deadline))(.*(spread|handicap|hcp|hcap|hdp|line|total|overunder).*|ahc?h?|o/?u|points?)"
 )
 _ON_A_LINE = {"spread", "handicap", "hcp", "hdp", "ah", "ats", "runline", "puckline", "over", "under"}
+_FAVOURITE = re.compile(r"(team|home|ishome)?(fav|favou?rite|favou?red)(team)?(id|name)?")
+_FEWEST = 20
 _TIMING = re.compile(r"open(ing|er)?|clos(e|ing)|early|late|final")
 
 
@@ -67,6 +69,9 @@ def line_roles(table: Table, options: Options, sources: Sequence[Spec]) -> LineR
     sharing = [name for name in names if name not in given]
     if len(sharing) > 1 and given[""].fixed is None and not options.get("trust"):
         _check_one_line(table, kind, given[""].name, sharing)
+    if kind == "handicap" and not options.get("trust"):
+        for column in given.values():
+            _check_whose_line(table, column, options)
     return LineRoles(kind, {name: given.get(name) or given[""] for name in names})
 
 
@@ -91,16 +96,32 @@ def _check_one_line(table: Table, kind: LineKind, column: str, sharing: Sequence
             )
 
 
+def _check_whose_line(table: Table, column: LineColumn, options: Options) -> None:
+    """Many files give the favourite's line, and say in another column who that is."""
+    favourite = next((name for name in table.header if _FAVOURITE.fullmatch(name_key(name))), None)
+    if favourite is None or column.fixed is not None or "home" not in str(options.get("scores")).lower():
+        return
+    lines = [line for line in _sampled_lines(table, column.name) if math.isfinite(line) and line]
+    if len(lines) >= _FEWEST and len({line > 0 for line in lines}) == 1 < len(set(table.sample(favourite))):
+        raise InputError(
+            f"{shown(column.name)} keeps one sign, so it seems to be the line of the side in {shown(favourite)}, "
+            "and not always the first side's. Give a column that is negative where the first side is the "
+            "favourite, and positive where it is not. If this is one, add --trust.",
+            option="handicap",
+        )
+
+
 def possible_lines(table: Table) -> list[str]:
     """The columns that are named like a line, and whose first cells are whole, half or quarter points."""
 
     def holds_lines(name: str) -> bool:
-        cells = (
-            min(parse_number(cell), parse_number(cell, ","), parse_line(cell)) for cell in table.sample(name)
-        )
-        return all((4 * line).is_integer() for line in cells if not math.isnan(line))
+        return all((4 * line).is_integer() for line in _sampled_lines(table, name) if not math.isnan(line))
 
     return [name for name in table.header if _LINE.fullmatch(name_key(name)) and holds_lines(name)]
+
+
+def _sampled_lines(table: Table, name: str) -> list[float]:
+    return [min(parse_number(cell), parse_number(cell, ","), parse_line(cell)) for cell in table.sample(name)]
 
 
 def named_for_a_line(columns: Sequence[str]) -> bool:

@@ -17,6 +17,7 @@ from oddsaudit.inputs.roles.market_table import market_roles
 from oddsaudit.inputs.roles.roles import MOMENTS, WANTED, Join, Roles, named_columns
 from oddsaudit.inputs.tables.stage import Tables
 from oddsaudit.inputs.tables.table import Table, choice
+from oddsaudit.inputs.values.where import refuse_hindsight
 from oddsaudit.options.common import ALL
 from oddsaudit.options.table import Options, refuse_any
 
@@ -52,6 +53,8 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
         own, options = _fill_in(table, own, options)
         own = own if options.keys() & {"forecaster", "side"} else with_no_prices(table, own)
         roles = Roles(table, options, own, keys=find_keys(table, options, named_columns(table, options, own)))
+    results = [name for option in ("outcome", "scores") for name in names(roles.options, option, table.has)]
+    refuse_hindsight(options, table.has, results)
     roles = _with_lines(roles, [*own, *theirs])
     styles: dict[str, str | None] = {}
     for option, kind in (("unit", "prob"), ("odds_format", "odds")):

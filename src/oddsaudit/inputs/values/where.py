@@ -5,13 +5,12 @@ import operator
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.keywords import IsColumn
-from oddsaudit.inputs.names import MISSING, did_you_mean, fold, listed, shown, tidy
+from oddsaudit.inputs.keywords import IsColumn, names
+from oddsaudit.inputs.names import MISSING, did_you_mean, fold, listed, name_key, shown, tidy
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values import codes, dates
 from oddsaudit.inputs.values.numbers import HUNDREDTHS, marked, parse_number, read_numbers
@@ -51,6 +50,17 @@ def keep_rows(table: Table, options: Options) -> None:
     table.load(condition.column for condition in asked)
     for condition in asked:
         keep(table.column(condition.column, "where", everywhere=False), condition)
+
+
+def refuse_hindsight(options: Options, is_column: IsColumn, results: Iterable[str]) -> None:
+    """Groups that are made by the result always win or lose more than luck explains."""
+    known_after = set(map(name_key, results))
+    for name in names(options, "by", is_column):
+        if name_key(name) in known_after:
+            raise InputError(
+                f"--by cannot be {shown(name)}, which holds the result. Group by what was known beforehand.",
+                option="by",
+            )
 
 
 def conditions(options: Options, is_column: IsColumn) -> list[Condition]:
@@ -131,7 +141,7 @@ def _compared(column: Column, condition: Condition) -> Bools:
 
 def _scale(column: Column, value: str) -> tuple[Floats, float, float] | None:
     """The cells as numbers or times, and the first and last that the value covers. None if they are text."""
-    number = min(map(partial(parse_number, value, suffixes=HUNDREDTHS), ".,"))
+    number = _number(value, column.table)
     if math.isfinite(number) and column.values.dtype.kind != "M":
         cells = read_numbers(column, HUNDREDTHS)
         if _mostly_read(cells):
@@ -146,6 +156,17 @@ def _scale(column: Column, value: str) -> tuple[Floats, float, float] | None:
     ):
         return np.where(np.isinf(cells), np.nan, np.floor(cells)), *span
     return None
+
+
+def _number(value: str, table: Table) -> float:
+    point, comma = (parse_number(value, mark, HUNDREDTHS) for mark in ".,")
+    if "," not in value or point == comma or not math.isfinite(point + comma):
+        return min(point, comma)
+    if table.decimal is None:
+        raise InputError(
+            f"In --where, {shown(value)} reads two ways. Write {point:.15g} or {comma:g}.", option="where"
+        )
+    return comma if table.decimal == "comma" else point
 
 
 def _mostly_read(cells: Floats) -> bool:
