@@ -224,5 +224,5 @@ def _findings(row: Encompassing, caveat: str | None) -> list[Finding]:
         return [plain]
     counting = replace(plain, verdict_test="information", raw_pvalue=_doubted_pvalue(row), tested=row.tested)
     raised = row.tested.raised if row.tested else {}
-    inside = max(raised.get("margin", 0), raised.get("spread", 0)) > SHARES["information"] >= row.pvalue
+    inside = raised.keys() & {"margin", "spread"} and counting.pvalue > SHARES["information"] >= row.pvalue
     return [counting, plain] if inside else [counting]

@@ -55,6 +55,8 @@ def worded_finding(finding: Finding, terms: Terms = PRICES) -> Finding:
     said = _SAID[kind](finding) if kind in _SAID else _SAID_IN_TERMS[kind](finding, terms)
     if finding.doubt:
         said = said._replace(denial=_EXPLAINED[finding.doubt])
+    elif finding.pvalue <= LEVEL and finding.kind == "information" and finding.verdict_test:
+        said = said._replace(denial="Not clear enough, beyond the spread, to set the verdict")
     elif finding.pvalue <= LEVEL and not of_pair:
         said = said._replace(denial=_AMONG_MANY)
     return replace(
