@@ -266,3 +266,11 @@ def test_the_favourites_line_is_not_given_to_the_home_side():
     table["favorite"] = np.where(table["line"] < 0, "home", "away")
     assert oa.read(table, handicap="line").line == pytest.approx(table["line"])
     assert "keeps one sign" in str(refusal(table | {"line": -abs(table["line"])}, handicap="line"))
+
+
+def test_over_and_under_are_plain_headers():
+    table = line_table(200, total=True)
+    table["O/U"] = table.pop("line")
+    assert refusal(table).readings[0].options == {"total": "O/U"}
+    named = oa.read(table, odds="over_odds,under_odds", total="O/U", **SCORES)
+    assert oa.read(table, total="O/U").winner.tolist() == named.winner.tolist()

@@ -129,12 +129,17 @@ def test_one_side_of_a_book_sets_no_verdict():
 def test_stages_follow_the_order_given_and_models_have_none():
     table = PLAIN | {"bookie": [2, 3], "cents": [55, 35]}
     markets = oa.read(
-        table, prob=["price", "cents", "other"], odds="bookie", model="other", unit="cents=percent"
+        table,
+        prob=["price", "cents", "other"],
+        odds="bookie",
+        model="other",
+        unit="cents=percent",
+        order="price,cents,bookie",
     )
     assert [(s.name, s.role) for s in markets.sources][2] == ("other", "model")
     assert markets.source("price").stage < markets.source("cents").stage < markets.source("bookie").stage
     assert markets.source("cents").p[0] == 0.55
-    turned = oa.read(table, odds="bookie", prob="price")
+    turned = oa.read(table, odds="bookie", prob="price", order="bookie,price")
     assert turned.source("bookie").stage < turned.source("price").stage
 
 

@@ -105,7 +105,7 @@ def _flags(table: type, options: Options) -> Iterator[str]:
         if value is None:
             continue
         if option.parse is bool:
-            yield flag(name) if value else option.opposite
+            yield from filter(None, [flag(name) if value else option.opposite])
             continue
         if isinstance(value, dict):
             value = [f"{key}={_joined(item)}" for key, item in value.items()]

@@ -1,4 +1,7 @@
+import html
 import json
+import re
+import shlex
 from dataclasses import replace
 
 import numpy as np
@@ -170,3 +173,11 @@ def test_the_league_table_compares_on_shared_events_only(markets):
     assert f"{own - theirs:+.4f}" in str(audit)
     assert row.longshots.margin > row.favourites.margin
     assert row.beaten.belief == "sharp"
+
+
+def test_the_pages_command_has_no_empty_word(tmp_path):
+    path = tmp_path / "bets.csv"
+    path.write_text("odds,model,result\n" + "2.5,0.5,1\n2.4,0.6,0\n3,0.2,0\n")
+    oa.backtest(oa.read(path, odds="odds", prob="model"), at="odds").save(tmp_path / "page.html")
+    command = re.search("oddsaudit backtest [^<]*--prob[^<]*", (tmp_path / "page.html").read_text())[0]
+    assert all(shlex.split(html.unescape(command)))

@@ -59,6 +59,7 @@ _WORDS = {  # a weaker claim, by one word of a longer name, which the cells must
     },
     "outcome": {"outcome", "result", "resolution", "won", "winner", "resolved", "true", "actual", "label"},
 }
+_OVER_UNDER = (("over",), ("exactly",), ("under",))
 _FOR_NO = {"0", "no", "false", "neg", "negative"}
 _STEMS = {
     "odds": r"decimalodds|odds?|moneyline|ml",
@@ -124,7 +125,7 @@ def sources(table: Table) -> list[Spec]:
     found = [
         Spec("odds" if kind == "odds" else "probability", kind, columns)
         for kind in ("odds", "prob")
-        if (columns := _sided(table, _STEMS[kind]))
+        if (columns := _sided(table, _STEMS[kind]) or _sided(table, _STEMS[kind], _OVER_UNDER))
     ]
     if found:
         return found
@@ -250,10 +251,10 @@ def _close_as_schedule(table: Table, close: str) -> dict[str, str | None]:
     return {}
 
 
-def _sided(table: Table, stem: str) -> tuple[str, ...]:
+def _sided(table: Table, stem: str, sides: Sequence[Sequence[str]] = SIDES) -> tuple[str, ...]:
     """Columns such as home_odds, draw_odds and away_odds, in that order, if there is one such set."""
     sets: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for place, spellings in enumerate(SIDES):
+    for place, spellings in enumerate(sides):
         side = f"(?:{'|'.join(spellings)})(?:win)?"
         for name in table.header:
             found = re.fullmatch(f"{side}({stem})|({stem}){side}", IN_HUNDREDTHS.sub("", name_key(name)))
