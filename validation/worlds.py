@@ -201,3 +201,35 @@ def several_a_day(rng: np.random.Generator, n: int, days: int, each: int, **opti
         made.table[name] = squeezed(made.table[name])
     made.prices["time"] = squeezed(made.prices["time"]).astype("datetime64[D]")
     return made
+
+
+def fading_shocks(rng: np.random.Generator, days: int, size: int, correlation: float, kept: float) -> Columns:
+    """Each day's shock has this share of the last one `kept` in it."""
+    shock = rng.standard_normal(days)
+    for day in range(1, days):
+        shock[day] = kept * shock[day - 1] + np.sqrt(1 - kept**2) * shock[day]
+    price, day = ANY(rng, days * size), np.repeat(np.arange(days), size)
+    latent = np.sqrt(correlation) * shock[day] + np.sqrt(1 - correlation) * rng.standard_normal(len(day))
+    return {"price": price, "outcome": latent < ndtri(price), "date": START + day * DAY}
+
+
+def late_calls(rng: np.random.Generator, n: int, correlation: float) -> Columns:
+    """One election, in which 30% of the races are called over the next weeks."""
+    delay = (rng.random(n) < 0.3) * rng.geometric(0.15, n)
+    return shared_days(rng, 1, n, correlation) | {"date": START + delay * DAY}
+
+
+def growing_venue(rng: np.random.Generator, n: int, slope: float) -> Columns:
+    """Two years, of which the last two months hold most of the events."""
+    age = np.minimum(rng.exponential(60, n), 730).astype(int)
+    return shared_days(rng, 1, n, slope=slope) | {"date": START - age * DAY}
+
+
+def log_uniform(rng: np.random.Generator, n: int) -> np.ndarray:
+    return np.exp(rng.uniform(np.log(0.0005), np.log(0.5), n))
+
+
+def mixed_crashes(rng: np.random.Generator, days: int, size: int, chance: float) -> Columns:
+    """Dated longshots that may crash, beside as many other prices that do not."""
+    parts = crashes(rng, days, size, chance, between(0.03, 0.06), "date"), shared_days(rng, days, size)
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

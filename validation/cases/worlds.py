@@ -1,6 +1,7 @@
 """The verdict on markets as they really are, read as a user's table would be."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -34,6 +35,11 @@ def fair(name: str, world: World, samples: int = 500, **options: Any) -> Case:
         return {VERDICT: inefficient(found), PAID: paid}
 
     return Case("Fair markets as they really are", name, trial, {VERDICT: FALSE_ALARMS}, samples)
+
+
+def beyond(name: str, world: World) -> Case:
+    """A fair world that one sample cannot tell from a biased one. Its rate is shown, and has no target."""
+    return replace(fair(name, world, 200), table="Fair markets that the default cannot clear", targets={})
 
 
 def biased(name: str, world: World, target: Target = POWER, samples: int = 200, **options: Any) -> Case:
@@ -135,6 +141,31 @@ CASES = [
         "Histories cut to the last 10 days before each close", of(worlds.last_days, 1000, 10, **BY_DATE), 50
     ),
     fair("Histories of 200 markets that all follow the same news", of(worlds.same_news, 200, 60), 100),
+    fair("One election, with 30% of 400 races called over the next weeks", of(worlds.late_calls, 400, 0.1)),
+    fair("Seven days of 600 events, correlation 0.3", days(7, 600, 0.3)),
+    fair("Five days of 600 prices of 2-35%, correlation 0.3", days(5, 600, 0.3, prices=between(0.02, 0.35))),
+    fair(
+        "Last trades on chances down to 0.05%, bouncing off a floor of 1 cent; 20,000 events",
+        trades(20_000, "a", prices=worlds.log_uniform),
+        100,
+        prob="a",
+    ),
+    fair(
+        "Last trades on chances of 3-10%; 20,000 events",
+        trades(20_000, "a", prices=between(0.03, 0.1)),
+        100,
+        prob="a",
+    ),
+    beyond(
+        "56 days of 40 events, with a shock that fades by a fifth each day",
+        of(worlds.fading_shocks, 56, 40, 0.1, 0.8),
+    ),
+    beyond(
+        "30 days of 100 longshots with a 3% crash, among other prices, no cluster named",
+        of(worlds.mixed_crashes, 30, 100, 0.03),
+    ),
+    biased("Slope 1.5: 3,000 events in one week", days(7, 430, slope=1.5)),
+    biased("Slope 1.25: 4,000 events on a growing venue", of(worlds.growing_venue, 4000, 1.25)),
     biased("A wave of 5 points and three periods, 6,000 events", of(worlds.waved, 6000, 3, 0.05)),
     biased("A wave of 5 points and 4.7 periods, in any phase", of(worlds.waved, 6000, 4.7, 0.05, None)),
     biased("Slope 1.25: 4,000 events on 365 days", days(365, 11, slope=1.25)),

@@ -66,3 +66,9 @@ def test_where_chooses_among_the_markets_of_a_download(data):
     assert 0 < len(some) < len(whole)
     assert some.provenance.rows_read == whole.provenance.rows_read
     assert all("final volume" in source.no_verdict for source in oa.read(folder, where="volume>=0").sources)
+
+
+def test_a_days_range_under_one_date_is_one_contract():
+    steps = np.random.default_rng(0).normal(0, 0.07, (MARKETS, DAYS * 4))
+    moving = YES.loc[YES.index.repeat(4)].assign(price=0.5 + 0.45 * np.sin(2 * steps.cumsum(axis=1)).ravel())
+    assert len(oa.read(TABLE, history=moving)) == MARKETS

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ from oddsaudit.stats.arrays import Bools, Ints
 from oddsaudit.stats.money.ledger import Ledger
 from oddsaudit.stats.money.rule_grid import Grid
 from oddsaudit.stats.money.rule_search import Candidate, Search, shrunk
+from oddsaudit.stats.prices.leeway import unbounced
 from oddsaudit.stats.uncertainty.tails import normal_quantile
 
 SHOWN = 10
@@ -87,11 +88,13 @@ class Judged:
 
     @cached_property
     def pvalues(self) -> tuple[float, float]:
-        menu = self.menu
+        menu, ledger = self.menu, self.ledger
+        if menu.source.offered_at == "one_price" and not self.bounces:
+            ledger = Ledger(replace(ledger.offers, cost=unbounced(ledger.offers.cost)))
         return edge_pvalues(
             menu.markets,
             menu.outcomes[self.rows],
-            self.ledger,
+            ledger,
             self.among,
             bounces=self.bounces,
             shared_days=menu.shared_days,

@@ -14,6 +14,7 @@ from oddsaudit.stats.arrays import Bools, Floats, Ints
 _APART = 0.1  # prices of one moment
 _LEAP = 0.25  # prices in turn; no spread is this wide for long
 _FEWEST = 8
+_IN_STEP = 0.25  # a step of the path, over the range of one stamp's prices; a random walk has about 0.5
 
 
 def check_scale(sources: Sequence[Source], won: Bools) -> None:
@@ -37,7 +38,8 @@ def check_one_contract(summary: Summary, paths: Paths, ids: Sequence[str]) -> No
     """Refuse prices that are far apart at each moment, or that keep leaping from one level to another."""
     seen = np.count_nonzero(summary.gaps >= 0, axis=1)
     split = (seen > 1) & (np.count_nonzero(summary.gaps > _APART, axis=1) == seen)
-    suspects = np.flatnonzero(split) if split.sum() > 0.02 * np.count_nonzero(seen > 1) else _leaping(paths)
+    is_split = split.sum() > 0.02 * np.count_nonzero(seen > 1) and not _moves_as_far(summary, paths, split)
+    suspects = np.flatnonzero(split) if is_split else _leaping(paths)
     if not len(suspects):
         suspects = _off_their_paths(summary, paths)
     if len(suspects):
@@ -48,6 +50,15 @@ def check_one_contract(summary: Summary, paths: Paths, ids: Sequence[str]) -> No
             "'outcome' says Yes or No, name the taker's side with --taker.",
             option="market",
         )
+
+
+def _moves_as_far(summary: Summary, paths: Paths, split: Bools) -> bool:
+    """Where stamps are dates, a day's prices lie apart because one contract moved, as it does between days."""
+    event = paths.event[1:]
+    own = (event == paths.event[:-1]) & split[event]
+    if not own.any():
+        return False
+    return bool(np.sqrt(np.mean(np.diff(paths.price)[own] ** 2)) > _IN_STEP * np.nanmean(summary.gaps[split]))
 
 
 def _leaping(paths: Paths) -> Ints:

@@ -98,3 +98,13 @@ def _within_margin(p: Floats, quoted: Floats, over: Floats) -> tuple[Floats, Flo
 def bounce_reach(p: Floats) -> Floats:
     """How far a trade at each price may have bounced. Spreads narrow toward 0 and 1."""
     return np.minimum(np.minimum(p, 1 - p) / 2, HALF_SPREAD)
+
+
+def unbounced(cost: Floats) -> Floats:
+    """Costs at which level stakes gain nothing from bounce: a cheap trade pays more than a dear one loses.
+
+    >>> unbounced(np.array([0.01, 0.1, 0.5])).round(4)
+    array([0.03  , 0.104 , 0.5008])
+    """
+    raised = cost + np.minimum(HALF_SPREAD**2 / cost, HALF_SPREAD)
+    return np.minimum(raised, 1.0)
