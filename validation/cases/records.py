@@ -180,6 +180,21 @@ def margin(name: str, **kind: object) -> Case:
     )
 
 
+def on_days(rng: np.random.Generator, n: int, days: int, crash: float = 0, news: float = 0) -> Columns:
+    """Favourites that a `crash` takes a day at a time; or closing lines that each day's `news` moves together."""
+    day, taken = np.sort(rng.integers(0, days, n)), draw_odds(rng, n, (1.03, 1.06) if crash else (1.7, 3))
+    chance = 1 / taken + news * (rng.standard_normal(days)[day] + rng.standard_normal(n))
+    won = (rng.random(days) >= crash)[day] & (rng.random(n) < chance / (1 - crash))
+    return columns(
+        taken, np.ones(n), won, date=np.datetime64("2024-01-01") + day.astype("m8[D]"), closing=1 / chance
+    )
+
+
+def shared_days(rng: np.random.Generator, **kind: float) -> dict[str, bool]:
+    found = judged(on_days(rng, **kind), closing_margin=0, odds_format="decimal")
+    return {SKILL: called_skill(found, rng), BEAT: found.closing_line.significant}
+
+
 ORDER = 45
 FAVOURITES, LONGSHOTS = (0.6, 0.85), (0.08, 0.3)
 CASES = [
@@ -233,6 +248,13 @@ CASES = [
         {GROUP: FALSE_ALARMS},
         500,
     ),
+    Case(
+        "Bettors' habits",
+        "No edge: 1,500 favourites on 30 days, with a 2.5% crash",
+        partial(shared_days, n=1500, days=30, crash=0.025),
+        {SKILL: FALSE_ALARMS},
+        200,
+    ),
     habit("A 10% edge: 1,500 bets at level stakes", skilled, n=1500),
     habit("A 10% edge: 1,500 bets at Kelly stakes", skilled, n=1500, kelly=True),
     habit("A 10% edge: --monitor, 3,000 bets", skilled, weekly, n=3000),
@@ -250,6 +272,13 @@ CASES = [
         book="proportional",
         chances=FAVOURITES,
         alone=True,
+    ),
+    Case(
+        "Closing line value",
+        "No edge: 500 bets on 25 days, whose lines move together",
+        partial(shared_days, n=500, days=25, news=0.03),
+        {BEAT: FALSE_ALARMS},
+        500,
     ),
     margin("A 3% edge: prices near evens, margin by power", book="power", chances=(0.4, 0.6), edge=0.03),
 ]

@@ -142,6 +142,11 @@ CASES = [
     ),
     fair("Histories of 200 markets that all follow the same news", of(worlds.same_news, 200, 60), 100),
     fair("One election, with 30% of 400 races called over the next weeks", of(worlds.late_calls, 400, 0.1)),
+    fair(
+        "Histories of 12 days with four prices a day, stamped with the date alone",
+        of(worlds.several_a_day, 500, 12, 4),
+        100,
+    ),
     fair("Seven days of 600 events, correlation 0.3", days(7, 600, 0.3)),
     fair("Five days of 600 prices of 2-35%, correlation 0.3", days(5, 600, 0.3, prices=between(0.02, 0.35))),
     fair(

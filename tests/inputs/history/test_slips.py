@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import oddsaudit as oa
+from validation import worlds
 
 MARKETS, DAYS = 60, 40
 RNG = np.random.default_rng(0)
@@ -72,3 +73,9 @@ def test_a_days_range_under_one_date_is_one_contract():
     steps = np.random.default_rng(0).normal(0, 0.07, (MARKETS, DAYS * 4))
     moving = YES.loc[YES.index.repeat(4)].assign(price=0.5 + 0.45 * np.sin(2 * steps.cumsum(axis=1)).ravel())
     assert len(oa.read(TABLE, history=moving)) == MARKETS
+
+
+def test_the_middle_of_a_days_wide_range_sets_no_verdict():
+    made = worlds.several_a_day(np.random.default_rng(0), 500, 12, 4)
+    markets = oa.read(made.table, history=made.prices, **made.columns)
+    assert "middle lags" in markets.source("1d").no_verdict

@@ -25,7 +25,7 @@ from oddsaudit.inputs.history.ends import (
     milliseconds,
     stop_early,
 )
-from oddsaudit.inputs.history.horizons import Limits, backwards, horizon_sources, listed, sift
+from oddsaudit.inputs.history.horizons import Limits, backwards, blurred, horizon_sources, listed, sift
 from oddsaudit.inputs.history.open_ticks import find_files, open_history, unread_files
 from oddsaudit.inputs.history.paths import take_snapshots, thin_paths, unselected
 from oddsaudit.inputs.history.reduction import Summary, summarise
@@ -141,7 +141,7 @@ def attach_history(
     paths = replace(paths, trusted=chosen[paths.event] & (reason is None), no_verdict=reason)
     if paths.blurred or _AVERAGE.search(prob or ""):
         paths = replace(paths, blurred=True)
-        sources, counts = [replace(source, blurred=True) for source in sources], [*counts, BLURRED]
+        sources, counts = [blurred(source, summary) for source in sources], [*counts, BLURRED]
     if no_verdict:
         sources = [replace(s, no_verdict=" ".join(filter(None, (s.no_verdict, no_verdict)))) for s in sources]
     unused = listed("Rows of the history that are not used: ", summary.unused)

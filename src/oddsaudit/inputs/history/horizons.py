@@ -1,7 +1,7 @@
 """One source of prices for each horizon."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,11 @@ from oddsaudit.stats.arrays import Bools, Floats
 
 _ENOUGH = 20  # markets, to show a timetable
 _UNEVEN = 0.02
+_SLIGHT_LAG = 1.5  # it then moves the test of the slope by under one standard error
+LAGS = (
+    "Several prices share each stamp, in no known order. Their middle lags the market, so fair prices can look "
+    "too timid. Give each price its time of day, or keep one for each stamp."
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,15 @@ def horizon_sources(
             details = {"stage": stage, "no_verdict": ends.no_verdict, "age": age, "bouncing": True}
             sources.append(yes_no_source(name, price, horizon=length / SECOND, **details))
     return sources, notes
+
+
+def blurred(source: Source, summary: Summary) -> Source:
+    """With no verdict where the prices of one stamp range so far that their middle would look biased."""
+    price = source.p[::2]
+    priced = ~np.isnan(price)
+    ranges, price = summary.range_[priced, source.stage], price[priced]
+    lags = ranges @ ranges * np.sqrt(len(price)) > _SLIGHT_LAG * (price @ (1 - price))
+    return replace(source, blurred=True, no_verdict=source.no_verdict or (LAGS if lags else None))
 
 
 def _cadence(summary: Summary, ends: Ends) -> float | None:

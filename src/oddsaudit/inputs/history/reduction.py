@@ -57,8 +57,8 @@ class Summary:
     quoted_at: Floats
     volume: Floats
     """(markets, horizons): the volume up to each moment."""
-    tied: Bools
-    """(markets, horizons): the price is midway between simultaneous ones."""
+    range_: Floats
+    """(markets, horizons): how far apart the simultaneous prices are that the price lies midway between."""
     gaps: Floats
     """(markets, stretches): how far apart the last simultaneous prices of each are."""
     first: Floats
@@ -69,6 +69,10 @@ class Summary:
     """Rows before the close."""
     unused: dict[str, int]
     """Rows of these markets that are not used, by reason."""
+
+    @property
+    def tied(self) -> Bools:
+        return self.range_ > 0
 
 
 def summarise(ticks: Ticks, anchor: Floats, closed: Floats, horizons: Sequence[int]) -> Summary:
@@ -103,7 +107,7 @@ def summarise(ticks: Ticks, anchor: Floats, closed: Floats, horizons: Sequence[i
         price=(high + low) / 2,
         quoted_at=np.take_along_axis(last, latest, axis=1),
         volume=grid("volume", 0).cumsum(axis=1)[:, :count],
-        tied=high > low,
+        range_=high - low,
         gaps=grid("high", np.nan) - grid("low", np.nan),
         first=grid("first", np.inf).min(axis=1),
         last=last.max(axis=1),
