@@ -34,7 +34,7 @@ def band_findings(view: View, table: BandTable) -> list[Finding]:
             break
         found.append((_band_test(view, table, band), band))
     test, band = min(found, key=lambda each: each[0].pvalue)
-    return gap_findings(view, "bands", BandGap(table.rows()[band], len(filled)), test, among=len(filled))
+    return gap_findings(view, "bands", BandGap(table.row(band), len(filled)), test, among=len(filled))
 
 
 def _band_test(view: View, table: BandTable, band: int) -> Tested:

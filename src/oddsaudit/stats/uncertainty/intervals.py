@@ -18,8 +18,13 @@ _Z90 = normal_quantile(0.95)
 class Mean:
     estimate: Estimate
     standard_error: float
-    pvalue: float
-    """Against a true mean of 0. It is under 5% just when the interval excludes 0."""
+    statistic: float
+    freedom: float = math.inf
+
+    @property
+    def pvalue(self) -> float:
+        """Against a true mean of 0. It is under 5% just when the interval excludes 0."""
+        return two_sided(self.statistic, self.freedom)
 
 
 def mean_interval(
@@ -56,7 +61,7 @@ def mean_interval(
     at_zero = variance + abs(mean) * (fall if mean > 0 else rise)
     statistic = mean / math.sqrt(at_zero) if at_zero else (math.inf if mean else 0.0)
     estimate = Estimate(mean, mean - arm(fall), mean + arm(rise))
-    return Mean(estimate, math.sqrt(variance), two_sided(statistic, clusters.freedom))
+    return Mean(estimate, math.sqrt(variance), statistic, clusters.freedom)
 
 
 def observed_jumps(residuals: Floats, repeats: Floats | None = None) -> tuple[float, float]:
