@@ -37,7 +37,8 @@ def trades(
     rng = np.random.default_rng(rng)
     made = price_paths(n, rng=rng, **paths)
     count, quoted = len(made.table["market"]), made.prices["price"]
-    event = np.cumsum(np.append(False, made.prices["market"][1:] != made.prices["market"][:-1]))
+    changes = made.prices["market"][1:] != made.prices["market"][:-1]
+    event = np.append(False, changes).cumsum()
     spread = np.minimum(half_spread, np.minimum(quoted, 1 - quoted) / 2)
     day = np.repeat(np.arange(len(quoted)), rng.poisson(per_day * per_event, len(quoted)))
     market = event[day] * per_event + rng.integers(per_event, size=len(day))

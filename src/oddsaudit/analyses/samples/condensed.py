@@ -79,5 +79,6 @@ def _members_and_means(keys: Ints, price: Floats, repeats: Ints) -> tuple[Ints, 
         members[keys[rows]] = np.arange(rows.start, rows.start + len(keys[rows]))
     own = price[members]
     for rows in blocks(keys):
-        np.add.at(offsets, keys[rows], price[rows] - own[keys[rows]])
+        gaps = price[rows] - own[keys[rows]]
+        np.add.at(offsets, keys[rows], gaps)
     return members, own + offsets / np.maximum(repeats, 1)

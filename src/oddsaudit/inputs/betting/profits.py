@@ -78,7 +78,9 @@ def implied_stakes(settled: Floats, odds: Floats, won: Bools, lost: Bools) -> Fl
         return np.full(len(odds), losses[0])
     implied = np.select([lost, won], [-settled, settled / (odds - 1)], np.nan)
     shown = implied > 0
-    return np.where(shown, implied, np.fmax(np.median(implied[shown]) if shown.any() else 1, -settled))
+    usual = float(np.median(implied[shown])) if shown.any() else 1.0
+    guessed: Floats = np.fmax(usual, -settled)
+    return np.where(shown, implied, guessed)
 
 
 def require_one_unit(headers: Headers, settled: Floats, stake: Floats, lost: Bools) -> None:

@@ -57,7 +57,8 @@ def best_shift(clocks: Clocks, left_key: Ints, right_key: Ints, name: str) -> fl
             )
         )
         order = np.argsort(other, kind="stable")
-        nearest = order[np.minimum(np.searchsorted(other[order], one), len(other) - 1)]
+        places = other[order].searchsorted(one)
+        nearest = order.take(places, mode="clip")
         return np.where(other[nearest] == one, nearest, -1)
 
     plain = partners(0)

@@ -40,7 +40,7 @@ class PriceGrid:
         p = np.ascontiguousarray(p)
         steps = p * _STEPS
         tails = np.flatnonzero(np.abs(p - 0.5) > 0.5 - _TAIL + 1e-12)
-        near = np.maximum(np.minimum(p[tails], 1 - p[tails]), 10.0**-_PLACES)
+        near = np.minimum(p[tails], 1 - p[tails]).clip(min=10.0**-_PLACES)
         places = np.floor(-np.log10(near))
         outward = 1000 * places - near * 10 ** (places + 3)
         steps[tails] = np.where(p[tails] > 0.5, _STEPS + outward, -outward)

@@ -57,7 +57,8 @@ def standings(
     share = design.answered / len(difficulty)
     # Two safeguards, at a small cost in accuracy: straying from the crowd never puts anyone behind both their own
     # results and the field, and a few answers, however bold or well copied, do not reach the top.
-    credited = np.minimum(expected, np.maximum(np.maximum(effects, effects / room), 0))
+    shown = np.maximum(effects, effects / room).clip(min=0)
+    credited = np.minimum(expected, shown)
     credited *= design.answered / (design.answered + _PROBATION)
     value = share * effects + (1 - share) * credited
 
@@ -68,7 +69,8 @@ def standings(
     errors = _errors(design, residuals, risks, noise, skill, clusters, rng)
     errors *= t95(max(int(clusters.max()), 1)) / Z95
     arm = Z95 * errors.std(axis=1)
-    adjusted = np.array([value, np.minimum(expected - arm, value), np.maximum(expected + arm, value)])
+    least, most = np.minimum(expected - arm, value), np.maximum(expected + arm, value)
+    adjusted = np.array([value, least, most])
     place = np.searchsorted(np.sort(value), value - 1e-9) + 1  # equal scores share a rank
     ranks = np.argsort(np.argsort(expected + errors.T, axis=1), axis=1) + 1
     best, worst = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
