@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import oddsaudit as oa
-from oddsaudit.markets import Grouping, Source
+from oddsaudit.markets import Grouping
+from oddsaudit.source import Source
 
 MARKETS = oa.simulate.matches(2)
 

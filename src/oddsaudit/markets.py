@@ -11,102 +11,21 @@ from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.forecasts import Forecasts
-from oddsaudit.records import Record
+from oddsaudit.provenance import Provenance
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import Fields, pick
-from oddsaudit.stats.prices.book import Book
-from oddsaudit.stats.prices.places import PlaceMargin
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.shared_luck import LOPSIDED, SharedLuck, day_numbers
 
 YES_NO = ("Yes", "No")
-CLOSE = "_close"
 
-type OfferedAt = Literal["book", "odds", "one_side", "one_price"]
-"""A bid and an ask; odds on every outcome; odds on Yes alone; or one price, with a spread that is not known."""
 
 _PER_EVENT = (
     *("standalone", "cluster", "suspect", "settled", "importance", "repeats", "line", "places"),
     *("time", "closed", "scheduled", "fee_rate", "fee_exponent"),
 )
 """The optional arrays of `Markets` that have one element for each event."""
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """One set of prices or forecasts. Flat arrays are NaN throughout an event that it does not cover."""
-
-    name: str
-    p: Floats
-    """Flat fair probabilities, which sum to 1 in each event."""
-    quoted: Floats
-    """Flat cost of a claim that pays 1: the price as quoted, or 1 / decimal odds."""
-    margin: str | None = None
-    """The method that turned `quoted` into `p`; None where there was no margin to remove."""
-    role: Literal["market", "model"] = "market"
-    stage: int = 0
-    """Orders market sources in time: lower is earlier, and equal is simultaneous."""
-    blurred: bool = False
-    """Many prices are the middle of several with one stamp, and so lag the market."""
-    unordered: frozenset[str] = frozenset()
-    """The market sources that may be earlier or later than this one, whatever their stages."""
-    no_verdict: str | None = None
-    """A sentence on why this sample may not set the verdict, such as looking ahead."""
-    age: Floats | None = None
-    """For each event, how many seconds old the price was at the moment asked for."""
-    bouncing: bool = False
-    """The prices are quotes from a history, which bounce between bid and ask."""
-    quoted_as: Literal["prob", "odds"] = "prob"
-    close_of: str | None = None
-    """The name of the earlier source whose closing price this is. That source may be absent."""
-    horizon: float | None = None
-    """For a price from a history: how many seconds before the event's end it was asked for."""
-    book: Book | None = None
-    """The bid and the ask, where both are known. `quoted` then lies between them, as a rule in the middle."""
-    place_margin: PlaceMargin | None = None
-    """For the runners of events with several winners."""
-    is_forecast: bool = False
-    """Its column evidently holds a forecast. It gets a verdict as a market does, but nobody could bet at it."""
-
-    def is_later_than(self, other: Source) -> bool:
-        """Known only among market prices: a model's time is not."""
-        return (
-            self.role == other.role == "market"
-            and self.stage > other.stage
-            and other.name not in self.unordered
-        )
-
-    def take(self, events: Ints, outcomes: Ints) -> Source:
-        """The chosen events, whose outcomes have these flat positions."""
-        p = self.p[outcomes]
-        return replace(
-            self,
-            p=p,
-            quoted=p if self.quoted is self.p else self.quoted[outcomes],
-            age=pick(self.age, events),
-            book=self.book and self.book.take(outcomes),
-            place_margin=self.place_margin and self.place_margin.take(events, outcomes),
-        )
-
-    def only(self, outcomes: Bools) -> Source:
-        """Without a price for any other outcome."""
-
-        def kept(flat: Floats) -> Floats:
-            return np.where(outcomes, flat, np.nan)
-
-        book = self.book and Book(kept(self.book.bid), kept(self.book.ask))
-        return replace(self, p=kept(self.p), quoted=kept(self.quoted), book=book)
-
-    @property
-    def offered_at(self) -> OfferedAt | None:
-        """What could be bet at. None for a model or a forecast, whose probabilities are not prices."""
-        if self.role == "model" or self.is_forecast:
-            return None
-        if self.book is not None:
-            return "book"
-        if self.quoted_as == "prob":
-            return "one_price"
-        return "odds" if self.margin is not None and self.place_margin is None else "one_side"
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,61 +85,6 @@ class Trades:
     caveat: str | None
     """Why no market can be trusted so."""
     left_out: Mapping[str, int]
-
-
-@dataclass(frozen=True)
-class Unmatched(Record):
-    """A name that the joined table does not have."""
-
-    column: str
-    value: str
-    rows: int
-    nearest: tuple[str, ...]
-    """The joined table's likeliest names for it. They are never used unless `aliases` says so."""
-
-
-@dataclass(frozen=True)
-class Joined(Record):
-    """How much of the first table found a partner in the second."""
-
-    table: str
-    rows: int
-    """The rows that looked for one."""
-    matched: int
-    unused: int
-    """Rows of the second table that matched nothing."""
-    shift: float = 0
-    """The hours that were added to its times."""
-
-    @property
-    def share(self) -> float:
-        return self.matched / self.rows
-
-
-@dataclass(frozen=True)
-class Provenance(Record):
-    """Where the data came from, and what was done to them."""
-
-    files: tuple[str, ...] = ()
-    """Every file that was read. No output may overwrite one."""
-    paths: tuple[str, ...] = ()
-    """The files and folders as the user named them."""
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """The keywords that `read` was given."""
-    dropped: Mapping[str, int] = field(default_factory=dict)
-    """Rows left out, by reason."""
-    notes: tuple[str, ...] = ()
-    """Sentences on what was taken for what."""
-    simulated: bool = False
-    pooled: int = 0
-    """How many forecasters the crowd stands for, where it is a source in their place."""
-    unmatched: tuple[Unmatched, ...] = ()
-    joined: Joined | None = None
-    rows_read: int = 0
-    rows_used: int = 0
-    """With `dropped`, these make up `rows_read`."""
-    gaps: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
-    """For each source or horizon that lacks some of the events that are used: how many, by reason."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -424,14 +288,3 @@ class Markets:
 
 class SimulatedColumns(dict[str, Any]):
     """A dict of columns whose markets `read` labels as simulated."""
-
-
-def closed_source(name: str) -> str | None:
-    """By convention, NAME_close is the closing price of NAME."""
-    return name.removesuffix(CLOSE) if name.endswith(CLOSE) else None
-
-
-def yes_no_source(name: str, price: Floats, **details: Any) -> Source:
-    """A source of yes/no contracts from the price of Yes. Yes is outcome 0."""
-    both = np.column_stack([price, 1 - price]).ravel()
-    return Source(name, both, both, **details)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from oddsaudit import files
 from oddsaudit.errors import InputError
-from oddsaudit.markets import Provenance
+from oddsaudit.provenance import Provenance
 from oddsaudit.records import Answer, Record, Rows
 from oddsaudit.report import document, html, terminal
 

@@ -6,10 +6,11 @@ from functools import cache
 import numpy as np
 
 import oddsaudit as oa
-from oddsaudit.markets import Grouping, yes_no_source
+from oddsaudit.markets import Grouping
 from oddsaudit.simulate import contracts, ladders, matches, price_paths, races
 from oddsaudit.simulate.leagues import leagues
 from oddsaudit.simulate.rivals import market_and_models
+from oddsaudit.source import yes_no_source
 
 HOSTILE = (
     "</script><script>window.hacked=1</script>",

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import oddsaudit as oa
-from oddsaudit.markets import Unmatched
+from oddsaudit.provenance import Unmatched
 from oddsaudit.report import document
 from oddsaudit.report.outline import Statement
 from oddsaudit.report.sections.headline import opening

@@ -12,13 +12,14 @@ from oddsaudit.analyses.rivals.comparisons import compare
 from oddsaudit.analyses.rivals.information import information
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.markets import YES_NO, Markets, yes_no_source
+from oddsaudit.markets import YES_NO, Markets
 from oddsaudit.records import Estimate
 from oddsaudit.simulate.paths import price_paths
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_margin, with_model
 from oddsaudit.simulate.truth import steepened
+from oddsaudit.source import yes_no_source
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.scores import expectation, possible_scores
+from oddsaudit.stats.scoring.kernels import expectation, possible_scores
 from validation.harness import COVERAGE, FALSE_ALARMS, POWER, Case, evidence, inefficient
 
 Maker = Callable[[np.random.Generator], Markets]

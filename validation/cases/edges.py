@@ -8,8 +8,9 @@ import numpy as np
 
 import oddsaudit as oa
 from oddsaudit import simulate
-from oddsaudit.markets import Grouping, Markets, Source
+from oddsaudit.markets import Grouping, Markets
 from oddsaudit.simulate.edges import fair_odds, soft_bookmakers
+from oddsaudit.source import Source
 from oddsaudit.stats.uncertainty.tails import normal_quantile
 from validation.harness import COVERAGE, FALSE_ALARMS, POWER, Case, Target
 

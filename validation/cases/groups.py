@@ -12,10 +12,11 @@ from oddsaudit.analyses.groups.gaps import by_group
 from oddsaudit.analyses.groups.trends import trends
 from oddsaudit.analyses.movement.learning import learning
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.markets import Grouping, Markets, Source
+from oddsaudit.markets import Grouping, Markets
 from oddsaudit.simulate.leagues import leagues, revised
 from oddsaudit.simulate.truth import draw_winners
-from oddsaudit.stats.scoring.scores import expectation, possible_scores
+from oddsaudit.source import Source
+from oddsaudit.stats.scoring.kernels import expectation, possible_scores
 from validation.harness import COVERAGE, FALSE_ALARMS, POWER, TIGHT_COVERAGE, Case
 
 Maker = Callable[..., Markets]

@@ -9,8 +9,9 @@ from oddsaudit.analyses.movement.revisions import revisions
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.inputs.reader import read
-from oddsaudit.markets import YES_NO, Markets, Paths, yes_no_source
+from oddsaudit.markets import YES_NO, Markets, Paths
 from oddsaudit.simulate.paths import History, price_paths
+from oddsaudit.source import yes_no_source
 from oddsaudit.stats.fields import Fields
 from validation.cases.verdict import VERDICT, usual_reading
 from validation.harness import COVERAGE, FALSE_ALARMS, POWER, TIGHT_COVERAGE, Case, evidence, inefficient

@@ -10,7 +10,8 @@ from oddsaudit import simulate
 from oddsaudit.analyses.accuracy.power import power
 from oddsaudit.analyses.findings import levels
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
-from oddsaudit.markets import Grouping, Markets, yes_no_source
+from oddsaudit.markets import Grouping, Markets
+from oddsaudit.source import yes_no_source
 from oddsaudit.stats.prices.margins import METHODS
 from validation.harness import FALSE_ALARMS, POWER, Case, Target, evidence, inefficient
 from validation.markets import MARKETS, Maker, polymarket

@@ -30,8 +30,9 @@ from oddsaudit.analyses.samples.condensed import condensed
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.analyses.verdict import Verdict, verdict
-from oddsaudit.markets import Markets, Provenance
+from oddsaudit.markets import Markets
 from oddsaudit.parallel import run_all
+from oddsaudit.provenance import Provenance
 from oddsaudit.records import Record, Rows, internal
 
 _ONLY_WEIGHTED = (

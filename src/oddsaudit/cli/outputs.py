@@ -13,7 +13,8 @@ from oddsaudit.errors import InputError
 from oddsaudit.options.read import ReadOptions
 from oddsaudit.options.table import Option
 lazy from oddsaudit.inputs.reader import read
-lazy from oddsaudit.markets import Markets, Provenance
+lazy from oddsaudit.markets import Markets
+lazy from oddsaudit.provenance import Provenance
 
 _FORMATS = {"table": ("csv", "md", "tex"), "chart": ("svg", "png", "pdf")}
 _DOCUMENTS = ("json", "html", "bets")

@@ -10,11 +10,12 @@ from oddsaudit.inputs.names import listed, name_key, shown
 from oddsaudit.inputs.reader import read_given
 from oddsaudit.inputs.values.numbers import parse_number
 from oddsaudit.inputs.values.where import parse_condition
-from oddsaudit.markets import CLOSE, Markets
+from oddsaudit.markets import Markets
 from oddsaudit.options.common import ALL, IN_MEMORY
 from oddsaudit.options.read import ReadOptions
 from oddsaudit.options.table import given
 from oddsaudit.options.values import Data
+from oddsaudit.source import CLOSE
 
 RULE_WORDS = ("side", "odds", "price", "pick", "move", "month")
 """What a rule may ask for with no column of that name."""

@@ -6,7 +6,8 @@ from typing import Literal
 
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.tables.table import Table
-from oddsaudit.markets import YES_NO, Grouping, Joined, Unmatched
+from oddsaudit.markets import YES_NO, Grouping
+from oddsaudit.provenance import Joined, Unmatched
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 
 

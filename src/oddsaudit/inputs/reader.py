@@ -15,10 +15,11 @@ from oddsaudit.inputs.roles.stage import choose_roles
 from oddsaudit.inputs.shape.stage import shape
 from oddsaudit.inputs.tables.open_table import as_paths
 from oddsaudit.inputs.tables.stacked import stacked
-from oddsaudit.markets import Markets, Provenance, SimulatedColumns
+from oddsaudit.markets import Markets, SimulatedColumns
 from oddsaudit.options.read import ReadOptions
 from oddsaudit.options.table import Options, given, refuse_any, takes
 from oddsaudit.options.values import Data
+from oddsaudit.provenance import Provenance
 
 
 @takes(ReadOptions)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from oddsaudit.analyses.study import Study
-from oddsaudit.markets import Provenance
 from oddsaudit.options.audit import AuditOptions
 from oddsaudit.options.read import ReadOptions
 from oddsaudit.options.table import Option, Options, declared, flag
+from oddsaudit.provenance import Provenance
 from oddsaudit.report.shells import for_posix, for_powershell
 
 _TITLE = "To repeat this audit"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
 
-from oddsaudit.markets import Provenance
+from oddsaudit.provenance import Provenance
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.exhibit import Exhibit
 from oddsaudit.report.outline import Page, Panel, Section

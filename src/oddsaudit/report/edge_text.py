@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from oddsaudit.analyses.money.strategies import BacktestStudy
 from oddsaudit.analyses.systems.results import SystemsStudy
-from oddsaudit.markets import Provenance
 from oddsaudit.printing import printable
+from oddsaudit.provenance import Provenance
 from oddsaudit.report import edge_tables
 from oddsaudit.report.table import Table
 from oddsaudit.report.terminal import left_out, paragraph

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
-from oddsaudit.markets import Provenance
+from oddsaudit.provenance import Provenance
 from oddsaudit.records import Answer
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.command import Command

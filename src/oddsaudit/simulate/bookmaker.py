@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.simulate.truth import SIMULATED, draw_winners, steepened
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Seed
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.margins import fair_probabilities

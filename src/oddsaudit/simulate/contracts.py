@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsaudit.errors import InputError
-from oddsaudit.markets import YES_NO, Grouping, Markets, Source, yes_no_source
+from oddsaudit.markets import YES_NO, Grouping, Markets
 from oddsaudit.simulate.truth import SIMULATED, draw_winners, steepened
+from oddsaudit.source import Source, yes_no_source
 from oddsaudit.stats.arrays import Floats, Ints, Seed
 from oddsaudit.stats.fields import Fields
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.markets import Grouping, Markets, Source
+from oddsaudit.markets import Grouping, Markets
 from oddsaudit.simulate.bookmaker import match_chances
 from oddsaudit.simulate.truth import SIMULATED, draw_winners, steepened
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Seed
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.margins import fair_probabilities

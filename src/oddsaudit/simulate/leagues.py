@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsaudit.errors import InputError
-from oddsaudit.markets import Grouping, Markets, Source
+from oddsaudit.markets import Grouping, Markets
 from oddsaudit.simulate.bookmaker import match_chances
 from oddsaudit.simulate.truth import SIMULATED, draw_winners, steepened
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Seed
 from oddsaudit.stats.fields import Fields
 

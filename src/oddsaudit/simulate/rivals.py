@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.markets import YES_NO, Markets, Source, yes_no_source
+from oddsaudit.markets import YES_NO, Markets
 from oddsaudit.simulate.bookmaker import match_chances
 from oddsaudit.simulate.truth import SIMULATED, draw_winners, steepened
+from oddsaudit.source import Source, yes_no_source
 from oddsaudit.stats.arrays import Bools, Floats, Seed
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.margins import fair_probabilities

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oddsaudit.markets import Provenance
+from oddsaudit.provenance import Provenance
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import Fields
 

@@ -15,8 +15,8 @@ from oddsaudit.edges import BacktestResult
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.parse.join import NoMatchError
 from oddsaudit.inputs.reader import read
-from oddsaudit.markets import Provenance
 from oddsaudit.options.table import Options, declared
+from oddsaudit.provenance import Provenance
 from oddsaudit.report import html
 from oddsaudit.simulate.examples import KINDS
 from oddsaudit.simulate.examples.football import football

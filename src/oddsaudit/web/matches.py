@@ -7,8 +7,8 @@ from typing import Any
 
 from oddsaudit.inputs.keywords import pairs
 from oddsaudit.inputs.names import fold
-from oddsaudit.markets import Unmatched
 from oddsaudit.options.table import Options
+from oddsaudit.provenance import Unmatched
 from oddsaudit.web.preview import Preview
 
 FILE = "oddsaudit-aliases.csv"

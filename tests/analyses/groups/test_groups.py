@@ -15,10 +15,11 @@ from oddsaudit.analyses.groups.trends import trends
 from oddsaudit.analyses.movement.learning import learning
 from oddsaudit.analyses.samples.price_pairs import successive
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.markets import Grouping, Source, closed_source, yes_no_source
+from oddsaudit.markets import Grouping
 from oddsaudit.report.words.groups import worded_groups, worded_trend
 from oddsaudit.report.words.movement import worded_learning
 from oddsaudit.simulate.leagues import leagues, revised
+from oddsaudit.source import Source, closed_source, yes_no_source
 
 SEASONS = np.arange(10)[:, None]
 

@@ -8,9 +8,10 @@ import oddsaudit as oa
 from oddsaudit.analyses.money.backtest import backtests
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.markets import YES_NO, Markets, Source, yes_no_source
+from oddsaudit.markets import YES_NO, Markets
 from oddsaudit.report.words.money import worded_backtest
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_margin, with_model
+from oddsaudit.source import Source, yes_no_source
 from oddsaudit.stats.fields import Fields
 
 

@@ -14,9 +14,10 @@ from oddsaudit.analyses.money.backtest import backtests
 from oddsaudit.analyses.rivals.comparisons import compare
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.markets import YES_NO, Markets, yes_no_source
+from oddsaudit.markets import YES_NO, Markets
 from oddsaudit.report.words.rivals import worded_comparison
 from oddsaudit.simulate.rivals import market_and_models, open_and_close, with_model
+from oddsaudit.source import yes_no_source
 from oddsaudit.stats.fields import Fields
 
 

@@ -6,7 +6,7 @@ import pytest
 import oddsaudit as oa
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.scoring.benchmarks import benchmark_scores, guess_sd
-from oddsaudit.stats.scoring.scores import SCORES, event_scores
+from oddsaudit.stats.scoring.kernels import SCORES, event_scores
 
 
 @pytest.mark.parametrize("score", SCORES)

@@ -9,7 +9,7 @@ from sklearn.isotonic import IsotonicRegression
 import oddsaudit as oa
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.scoring.corp import decompose_fields
-from oddsaudit.stats.scoring.scores import SCORES, event_scores
+from oddsaudit.stats.scoring.kernels import SCORES, event_scores
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import pytest
 
 import oddsaudit as oa
 from oddsaudit.stats.fields import Fields
+from oddsaudit.stats.scoring.kernels import event_scores
 from oddsaudit.stats.scoring.murphy import murphy_fields
-from oddsaudit.stats.scoring.scores import event_scores
 
 
 def total(parts):

@@ -10,7 +10,7 @@ from sklearn import metrics
 
 import oddsaudit as oa
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.scores import SCORES, divergence, event_scores, expectation, possible_scores
+from oddsaudit.stats.scoring.kernels import SCORES, divergence, event_scores, expectation, possible_scores
 
 each_score = pytest.mark.parametrize("score", SCORES)
 

@@ -5,7 +5,7 @@ from scipy.stats import chisquare
 
 import oddsaudit as oa
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.scores import SCORES
+from oddsaudit.stats.scoring.kernels import SCORES
 from oddsaudit.stats.uncertainty.replay import replay
 
 

@@ -11,8 +11,8 @@ from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.markets import OfferedAt
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
+from oddsaudit.source import OfferedAt
 from oddsaudit.stats.calibration.prelec import fit_prelec
 from oddsaudit.stats.money.fees import Fee
 

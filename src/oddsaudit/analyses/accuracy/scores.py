@@ -12,7 +12,7 @@ from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.inference import Moments
 from oddsaudit.stats.scoring.benchmarks import benchmark_scores, guess_sd
-from oddsaudit.stats.scoring.scores import mean_event_score
+from oddsaudit.stats.scoring.kernels import mean_event_score
 from oddsaudit.stats.uncertainty.replay import replay
 from oddsaudit.stats.uncertainty.tails import two_sided
 

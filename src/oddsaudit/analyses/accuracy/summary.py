@@ -17,8 +17,9 @@ from oddsaudit.analyses.money.sides import Line, Sides
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.markets import Markets, OfferedAt
+from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows, internal
+from oddsaudit.source import OfferedAt
 from oddsaudit.stats.calibration.bins import band_edges, band_index
 from oddsaudit.stats.calibration.recalibration import Recalibration
 from oddsaudit.stats.money.ledger import Tally

@@ -31,7 +31,7 @@ from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats, ratio
 from oddsaudit.stats.groups.means import Bins, Split
-from oddsaudit.stats.scoring.scores import event_scores
+from oddsaudit.stats.scoring.kernels import event_scores
 
 
 @dataclass(frozen=True)

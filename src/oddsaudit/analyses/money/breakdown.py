@@ -12,8 +12,8 @@ from oddsaudit.analyses.findings import MIN_CLUSTERS
 from oddsaudit.analyses.money.staking import CURVE_POINTS
 from oddsaudit.analyses.money.value_bets import ValueBets
 from oddsaudit.analyses.samples.pairs import price_days
-from oddsaudit.markets import Source
 from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints, Times
 from oddsaudit.stats.money.bankroll import outline
 from oddsaudit.stats.money.ledger import Ledger, rows_by_code

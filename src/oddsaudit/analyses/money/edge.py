@@ -9,8 +9,9 @@ import numpy as np
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS
 from oddsaudit.analyses.money.named_sources import is_composite
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.records import Record, internal
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import pick
 from oddsaudit.stats.money.ledger import Ledger

@@ -6,8 +6,9 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import did_you_mean, listed, name_key, shown
-from oddsaudit.markets import CLOSE, Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.options.common import ALL
+from oddsaudit.source import CLOSE, Source
 
 
 def named(markets: Markets, name: str, option: str) -> Source:

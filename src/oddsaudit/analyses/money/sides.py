@@ -6,8 +6,9 @@ import numpy as np
 
 from oddsaudit.analyses.samples.offered import Offered
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.records import Record, Rows
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Ints
 from oddsaudit.stats.money.ledger import Ledger, Tally, rows_by_code
 

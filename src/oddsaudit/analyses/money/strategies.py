@@ -12,9 +12,11 @@ from oddsaudit.analyses.money.named_sources import bookmakers, closing_source, n
 from oddsaudit.analyses.money.staking import Strategy, strategy
 from oddsaudit.analyses.money.value_bets import Arbitrage, ValueBets
 from oddsaudit.errors import InputError
-from oddsaudit.markets import Markets, Provenance, Source
+from oddsaudit.markets import Markets
 from oddsaudit.options.common import ALL
+from oddsaudit.provenance import Provenance
 from oddsaudit.records import Estimate, Record, Rows, internal
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools
 from oddsaudit.stats.money.closing_value import ClosingLine
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from oddsaudit.analyses.money.arbitrage import arbitrage_books
 from oddsaudit.analyses.samples.offered import Offered, offers_on
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.money.closing_value import ClosingLine, chance_range, closing_value
 from oddsaudit.stats.money.ledger import Ledger

@@ -12,7 +12,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import did_you_mean, fold, shown
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Floats
-from oddsaudit.stats.scoring.scores import observed_scores
+from oddsaudit.stats.scoring.kernels import observed_scores
 from oddsaudit.stats.uncertainty.multiplicity import holm
 from oddsaudit.stats.uncertainty.paired import gaps
 

@@ -7,13 +7,14 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.forecasts import Forecasts
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import Fields, pick
 from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.ranking import pooling
 from oddsaudit.stats.ranking.design import Design
-from oddsaudit.stats.scoring.scores import observed_scores
+from oddsaudit.stats.scoring.kernels import observed_scores
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import Mean
 from oddsaudit.stats.uncertainty.paired import Paired

@@ -10,7 +10,7 @@ from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.fields import pick
 from oddsaudit.stats.ranking import pooling
-from oddsaudit.stats.scoring.scores import observed_scores
+from oddsaudit.stats.scoring.kernels import observed_scores
 from oddsaudit.stats.uncertainty.folds import folds
 from oddsaudit.stats.uncertainty.multiplicity import holm
 from oddsaudit.stats.uncertainty.paired import gaps

@@ -11,7 +11,8 @@ from oddsaudit import progress
 from oddsaudit.analyses.ranking.baselines import Baseline, baselines
 from oddsaudit.analyses.ranking.contest import Contest
 from oddsaudit.analyses.ranking.crowd import Pool, crowd
-from oddsaudit.markets import Markets, Provenance
+from oddsaudit.markets import Markets
+from oddsaudit.provenance import Provenance
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import Fields

@@ -17,8 +17,8 @@ from oddsaudit.analyses.record.stakes import Staking, staking
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.profits import close
 from oddsaudit.inputs.betting.record import ReadBets
-from oddsaudit.markets import Provenance
 from oddsaudit.parallel import run_all
+from oddsaudit.provenance import Provenance
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
 from oddsaudit.stats.money.closing_value import ClosingLine
 from oddsaudit.stats.money.ledger import Ledger

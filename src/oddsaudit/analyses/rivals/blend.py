@@ -11,7 +11,7 @@ from oddsaudit.records import Estimate, Record
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.calibration.logistic import fit_logit
 from oddsaudit.stats.inference import Sample
-from oddsaudit.stats.scoring.scores import event_scores
+from oddsaudit.stats.scoring.kernels import event_scores
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.paired import Paired, gaps
 

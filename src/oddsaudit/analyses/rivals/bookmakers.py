@@ -12,8 +12,9 @@ from oddsaudit.analyses.money.edge import LEVEL, edge_pvalues
 from oddsaudit.analyses.money.named_sources import closing_source, is_composite, latest_market
 from oddsaudit.analyses.money.value_bets import ValueBets
 from oddsaudit.analyses.rivals.comparisons import Comparison
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools
 from oddsaudit.stats.money.closing_value import ClosingLine
 

@@ -12,8 +12,8 @@ from oddsaudit.analyses.rivals.blend import Blend, blends
 from oddsaudit.analyses.samples.doubts import WORTH_DOUBTING, Question, leeway, price_doubt, tested
 from oddsaudit.analyses.samples.pairs import Pair, Side, lead_by_lead, pairs
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.markets import Source
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows, internal
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.calibration.logistic import Fit, feature_moments, fit_logit
 from oddsaudit.stats.inference import Sample

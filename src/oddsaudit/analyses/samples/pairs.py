@@ -10,7 +10,8 @@ from oddsaudit import progress
 from oddsaudit.analyses.findings import MIN_CLUSTERS, InGroup
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.inputs.history.durations import DAY, parse_duration
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints, Times
 from oddsaudit.stats.inference import Sample
 

@@ -10,12 +10,13 @@ from typing import Any
 from oddsaudit.analyses.findings import Finding, Kind
 from oddsaudit.analyses.samples.pairs import Side, pairs
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.markets import Grouping, Markets, Source
+from oddsaudit.markets import Grouping, Markets
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.groups.means import Bins
 from oddsaudit.stats.groups.standardise import PriceMix
 from oddsaudit.stats.inference import Moments
-from oddsaudit.stats.scoring.scores import possible_scores
+from oddsaudit.stats.scoring.kernels import possible_scores
 
 
 @dataclass(frozen=True, eq=False)

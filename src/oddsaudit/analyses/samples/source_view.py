@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, Kind, VerdictTest
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.inference import Moments, Sample, Test
 from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
 from oddsaudit.stats.prices.price_limits import Extremes, bounces_off, extremes, price_floor
-from oddsaudit.stats.scoring.scores import SCORES, possible_scores
+from oddsaudit.stats.scoring.kernels import SCORES, possible_scores
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,8 @@ import numpy as np
 from oddsaudit.analyses.samples.price_pairs import earlier_price
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.layouts.tennis import PLAYERS
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.groups.round_edges import round_edges
 from oddsaudit.stats.money.rule_grid import Axis

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from oddsaudit.analyses.money.edge import EdgeVerdict
 from oddsaudit.analyses.systems.rules import Term
-from oddsaudit.markets import Provenance
+from oddsaudit.provenance import Provenance
 from oddsaudit.records import Estimate, Record, Rows, internal
 from oddsaudit.stats.arrays import Floats
 

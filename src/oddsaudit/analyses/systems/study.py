@@ -17,8 +17,9 @@ from oddsaudit.analyses.systems.features import Feature, features, priors, searc
 from oddsaudit.analyses.systems.holdout import split
 from oddsaudit.analyses.systems.results import Holdout, Luck, Picks, System, SystemsSettings, SystemsStudy
 from oddsaudit.analyses.systems.rules import Term, parse_rule, terms_of
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.records import Rows
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Ints
 from oddsaudit.stats.money.ledger import Ledger
 from oddsaudit.stats.money.rule_grid import Grid

@@ -17,8 +17,9 @@ from oddsaudit.inputs.names import name_key
 from oddsaudit.inputs.tables.open_table import as_paths, open_as_asked
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
-from oddsaudit.markets import Provenance, SimulatedColumns
+from oddsaudit.markets import SimulatedColumns
 from oddsaudit.options.table import Options
+from oddsaudit.provenance import Provenance
 from oddsaudit.stats.arrays import Ints
 from oddsaudit.stats.money.fees import Fee
 

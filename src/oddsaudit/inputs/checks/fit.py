@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsaudit.inputs.checks.sanity import independent_events
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
+from oddsaudit.source import Source
 
 _BANDS = 10
 _FEWEST = 10  # events; with fewer, some other reading always fits

@@ -14,7 +14,8 @@ from oddsaudit.inputs.roles.roles import Roles
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values.lines import read_lines
 from oddsaudit.inputs.values.numbers import numbers
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.money.lines import cover
 

@@ -9,7 +9,8 @@ import numpy as np
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _ANYWAY = " If the data are right as they are, add --trust."

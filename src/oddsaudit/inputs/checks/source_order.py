@@ -9,8 +9,9 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.keywords import known, names
 from oddsaudit.inputs.names import listed
 from oddsaudit.inputs.values.outcomes import words
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.options.table import Options
+from oddsaudit.source import Source
 
 _EARLY = {"open", "opening", "opener", "early", "earlier", "morning"}
 _LATE = {"close", "closing", "closed", "final", "late", "later"}

@@ -31,7 +31,8 @@ from oddsaudit.inputs.history.paths import take_snapshots, thin_paths, unselecte
 from oddsaudit.inputs.history.reduction import Summary, summarise
 from oddsaudit.inputs.history.ticks import Ticks
 from oddsaudit.inputs.names import name_key, shown
-from oddsaudit.markets import Markets, Paths, Trades, yes_no_source
+from oddsaudit.markets import Markets, Paths, Trades
+from oddsaudit.source import yes_no_source
 from oddsaudit.stats.arrays import Bools, ratio
 
 DEFAULT_HORIZONS = "1d,7d,30d"

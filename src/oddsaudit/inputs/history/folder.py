@@ -18,8 +18,9 @@ from oddsaudit.inputs.values.dates import times
 from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.inputs.values.outcomes import YES, yes_no
 from oddsaudit.inputs.values.where import conditions, keep_rows
-from oddsaudit.markets import YES_NO, Grouping, Markets, Provenance
+from oddsaudit.markets import YES_NO, Grouping, Markets
 from oddsaudit.options.values import Names
+from oddsaudit.provenance import Provenance
 from oddsaudit.stats.fields import Fields
 
 VERSION = 1

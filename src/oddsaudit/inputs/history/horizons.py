@@ -8,7 +8,7 @@ import numpy as np
 from oddsaudit.inputs.history.durations import DAY, SECOND, in_words
 from oddsaudit.inputs.history.ends import Ends
 from oddsaudit.inputs.history.reduction import Summary
-from oddsaudit.markets import Source, yes_no_source
+from oddsaudit.source import Source, yes_no_source
 from oddsaudit.stats.arrays import Bools, Floats
 
 _ENOUGH = 20  # markets, to show a timetable

@@ -9,7 +9,8 @@ from oddsaudit.inputs.history.durations import DAY, HOUR, MINUTE, SECOND, in_wor
 from oddsaudit.inputs.history.ends import NO_COHORT, Ends, day_of
 from oddsaudit.inputs.history.reduction import Summary, thin
 from oddsaudit.inputs.history.ticks import Ticks
-from oddsaudit.markets import Markets, Paths, yes_no_source
+from oddsaudit.markets import Markets, Paths
+from oddsaudit.source import yes_no_source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 MAX_POINTS = 2_000_000

@@ -8,7 +8,8 @@ from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.checks.sanity import are_fractions
 from oddsaudit.inputs.history.reduction import Summary
 from oddsaudit.inputs.names import shown
-from oddsaudit.markets import Paths, Source
+from oddsaudit.markets import Paths
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _APART = 0.1  # prices of one moment

@@ -11,7 +11,7 @@ from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values.lines import read_lines
 from oddsaudit.inputs.values.odds import decimal_odds
-from oddsaudit.markets import CLOSE
+from oddsaudit.source import CLOSE
 from oddsaudit.stats.arrays import Bools, Ints
 
 _BEST_ODDS = (

@@ -13,7 +13,8 @@ from oddsaudit.inputs.tables.table import Table, choice
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values import codes, dates, outcomes
 from oddsaudit.inputs.values.numbers import numbers
-from oddsaudit.markets import CLOSE, Grouping
+from oddsaudit.markets import Grouping
+from oddsaudit.source import CLOSE
 from oddsaudit.stats.arrays import Ints, Times
 
 BETS = {"1x2": ("H", "D", "A"), "over_under": (">2.5", "<2.5"), "asian_handicap": ("AHH", "AHA")}

@@ -15,7 +15,7 @@ from oddsaudit.inputs.roles import guess
 from oddsaudit.inputs.roles.roles import Join
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values import codes, dates
-from oddsaudit.markets import Joined, Unmatched
+from oddsaudit.provenance import Joined, Unmatched
 from oddsaudit.stats.arrays import Ints
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from oddsaudit.inputs.names import nearest, value_key
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
-from oddsaudit.markets import Unmatched
+from oddsaudit.provenance import Unmatched
 from oddsaudit.stats.arrays import Ints
 
 _REPORTED = 200  # names that did not match

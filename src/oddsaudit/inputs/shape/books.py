@@ -8,8 +8,8 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.shape.events import Shape
 from oddsaudit.inputs.shape.fair import Faults, fair_source
-from oddsaudit.markets import Source
 from oddsaudit.options.table import Options
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.prices.book import Book
 

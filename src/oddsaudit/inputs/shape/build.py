@@ -12,7 +12,9 @@ from oddsaudit.inputs.shape.events import Shape, shape_of
 from oddsaudit.inputs.shape.fair import Faults
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
-from oddsaudit.markets import Grouping, Markets, Provenance, Source
+from oddsaudit.markets import Grouping, Markets
+from oddsaudit.provenance import Provenance
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.fields import pick
 

@@ -8,8 +8,8 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs.names import listed
 from oddsaudit.inputs.parsed import Parsed, Prices
 from oddsaudit.inputs.shape.events import Shape
-from oddsaudit.markets import Source, closed_source
 from oddsaudit.options.common import DEFAULT_MARGIN
+from oddsaudit.source import Source, closed_source
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.prices.margins import fair_probabilities
 

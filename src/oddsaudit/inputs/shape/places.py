@@ -13,8 +13,9 @@ from oddsaudit.inputs.parsed import Parsed, Placings
 from oddsaudit.inputs.shape.fair import FAR_FROM_ONE, UNSOLVED, Faults
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes, outcomes
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.options.common import DEFAULT_MARGIN
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.prices.places import (
     PLACE_METHODS,

@@ -16,8 +16,9 @@ from oddsaudit.inputs.shape.lines import settled_on_lines
 from oddsaudit.inputs.shape.models import with_models
 from oddsaudit.inputs.tables.table import Table, choice
 from oddsaudit.inputs.values import codes
-from oddsaudit.markets import Markets, Source
+from oddsaudit.markets import Markets
 from oddsaudit.options.common import DEFAULT_MARGIN
+from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Ints
 from oddsaudit.stats.prices.margins import METHODS
 

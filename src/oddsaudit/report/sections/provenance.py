@@ -1,7 +1,7 @@
 """What was read, what was left out, and how to repeat the audit."""
 
 from oddsaudit.analyses.study import Study
-from oddsaudit.markets import Provenance
+from oddsaudit.provenance import Provenance
 from oddsaudit.report.formats import COUNT
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import EVENTS, SOURCE

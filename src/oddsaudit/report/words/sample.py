@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.study import Study
-from oddsaudit.markets import Provenance
+from oddsaudit.provenance import Provenance
 from oddsaudit.report.words.numbers import counted, listed, percent
 from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 

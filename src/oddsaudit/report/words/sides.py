@@ -1,8 +1,8 @@
 """What backing one side every time returned, and at which prices, in words."""
 
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.markets import OfferedAt
 from oddsaudit.report.words.numbers import counted, listed, percent
+from oddsaudit.source import OfferedAt
 
 AT: dict[OfferedAt | None, str] = {
     "book": "Returns are after crossing the spread: bought at the ask or back odds, and opposed at the bid or lay.",

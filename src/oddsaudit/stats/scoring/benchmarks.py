@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.scores import expectation, possible_scores
+from oddsaudit.stats.scoring.kernels import expectation, possible_scores
 
 
 def benchmark_scores(

@@ -13,7 +13,7 @@ from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.calibration.isotonic import isotonic_blocks
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.scoring.binary_parts import contract_sets
-from oddsaudit.stats.scoring.scores import SCORES, Score, block_mean, mean_event_score, observed_scores
+from oddsaudit.stats.scoring.kernels import SCORES, Score, block_mean, mean_event_score, observed_scores
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from oddsaudit.stats import arguments
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.scores import Score, expectation, possible_scores
+from oddsaudit.stats.scoring.kernels import Score, expectation, possible_scores
 
 
 def expected_score(p: ArrayLike, truth: ArrayLike | None = None, *, score: Score = "rps") -> float:

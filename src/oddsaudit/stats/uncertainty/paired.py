@@ -5,7 +5,7 @@ import numpy as np
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.fields import pick
 from oddsaudit.stats.inference import Sample
-from oddsaudit.stats.scoring.scores import possible_scores
+from oddsaudit.stats.scoring.kernels import possible_scores
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import Mean, mean_interval
 

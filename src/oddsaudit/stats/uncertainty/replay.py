@@ -7,7 +7,7 @@ from oddsaudit import progress
 from oddsaudit.stats import arguments
 from oddsaudit.stats.arrays import Floats, Seed
 from oddsaudit.stats.fields import Fields
-from oddsaudit.stats.scoring.scores import Score, possible_scores
+from oddsaudit.stats.scoring.kernels import Score, possible_scores
 
 _WORDS = 2.0**32  # a draw is one of this many whole numbers
 
