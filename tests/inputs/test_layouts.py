@@ -108,3 +108,8 @@ def test_fatebook(saved):
     assert (mine.sources[0].p[::2].tolist(), mine.winner.tolist()) == ([0.6, 0.8, 0.3, 0.7], [0, 0, 1, 0])
     assert (mine.cluster.tolist(), mine.standalone.tolist()) == ([0, 0, 1, 1], [True, True, False, False])
     assert mine.time[0] == np.datetime64("2024-01-01T09:05:07")
+
+
+@pytest.mark.parametrize("column", ["FTR", "fthg"])
+def test_a_layouts_result_is_no_grouping(saved, refusal, column):
+    assert "holds the result" in str(refusal(saved(FOOTBALL), by=column))

@@ -107,7 +107,7 @@ def explain(error: InputError, fields: Fields, values: Values) -> dict[str, Any]
     name, column = next((pair for pair in held if pair[0] == name), held[0] if held else (name, None))
     if name == "source" and ", column " in message:
         name = None  # a known layout's columns have no field
-    field = fields[name].key if name in fields else None
+    field = fields[name].key if name and name in fields else None
     return {"message": in_page_words(message, fields), "field": field, "column": column}
 
 

@@ -67,7 +67,7 @@ def power(view: View | None, levels: Mapping[VerdictTest, float]) -> Power | Non
     gaps = sample.centred(sample.log_p)
     values = view.balanced(gaps)
     if (curve := power_curve(sample, values, level=level, least_z=_least_z(view, gaps, level))) is None:
-        return side and Power(math.inf, Rows(), side)
+        return Power(math.inf, Rows(), side) if side else None
     explained = 0.0
     if bounds := leeway(view):  # a slope has to clear the steepest reading of the quotes before it counts
         counted = sample.counted(gaps)

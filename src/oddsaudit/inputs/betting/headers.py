@@ -188,9 +188,9 @@ def _guessed(table: Table, chosen: Mapping[str, list[str]]) -> dict[str, list[st
         found["closing"] += matching(free, _OTHER_CLOSES)
     claimed = {name for role, group in found.items() if role != "pick" for name in group}
     for name in free:
-        role = None if name in claimed else _role_by_cells(name, table.sample(name))
-        if role and role not in chosen and role not in found:
-            found[role] = [name]
+        seen = None if name in claimed else _role_by_cells(name, table.sample(name))
+        if seen and seen not in chosen and seen not in found:
+            found[seen] = [name]
     if found.get("stake") == found.get("pick"):
         found.pop("pick", None)
     return found

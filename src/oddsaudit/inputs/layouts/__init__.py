@@ -29,14 +29,22 @@ class Layout:
     """For some rows: each further id, the position of its row among them, and whether its prices are No's."""
     midpoints: bool = False
     """The venue's price histories give the middle of the book, even of an empty one."""
+    known_after: Sequence[str] = ()
+    """Columns that tell how the event went."""
 
 
 LAYOUTS = (
     Layout(
-        "Football-Data", football.fits, football.sources, football.read, "dmy", {"bet": tuple(football.BETS)}
+        "Football-Data",
+        football.fits,
+        football.sources,
+        football.read,
+        "dmy",
+        {"bet": tuple(football.BETS)},
+        known_after=football.KNOWN_AFTER,
     ),
-    Layout("Tennis-Data", tennis.fits, tennis.sources, tennis.read),
-    Layout("Kalshi", kalshi.fits, kalshi.sources, kalshi.read, ids=kalshi.IDS),
+    Layout("Tennis-Data", tennis.fits, tennis.sources, tennis.read, known_after=tennis.KNOWN_AFTER),
+    Layout("Kalshi", kalshi.fits, kalshi.sources, kalshi.read, ids=kalshi.IDS, known_after=["result"]),
     Layout(
         "Polymarket",
         polymarket.fits,

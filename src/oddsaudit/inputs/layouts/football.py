@@ -47,6 +47,10 @@ _PREFIXES = {  # from the site's notes.txt
     "stanleybet": ("SY",),
     "vc_bet": ("VC",),
 }
+KNOWN_AFTER = (
+    *("FTR", "FTHG", "FTAG", "HTR", "HTHG", "HTAG", "Res", "HG", "AG"),
+    *(side + count for side in "HA" for count in ("S", "ST", "HW", "C", "F", "FKC", "O", "Y", "R", "BP")),
+)
 _SEASON = "stated season"
 _SPELLINGS = {  # the first is today's, and serves for the others
     "HomeTeam": ("HT", "Home"),

@@ -32,6 +32,11 @@ _PREFIXES = {  # from the site's notes.txt
     "stan_james": "SJ",
     "unibet": "UB",
 }
+KNOWN_AFTER = (
+    "Winner",
+    "Loser",
+    *(side + fact for side in "WL" for fact in ("Rank", "Pts", "sets", *"12345")),
+)
 
 
 def fits(part: Part) -> bool:

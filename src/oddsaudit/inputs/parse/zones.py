@@ -58,8 +58,9 @@ def best_shift(clocks: Clocks, left_key: Ints, right_key: Ints, name: str) -> fl
         )
         order = np.argsort(other, kind="stable")
         places = other[order].searchsorted(one)
-        nearest = order.take(places, mode="clip")
-        return np.where(other[nearest] == one, nearest, -1)
+        nearest: Ints = order.take(places, mode="clip")
+        nearest[other[nearest] != one] = -1
+        return nearest
 
     plain = partners(0)
     if all(timed) and 2 * _count(plain) >= min(len(left), len(right)):  # equal to the second is no accident

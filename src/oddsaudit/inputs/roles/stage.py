@@ -54,7 +54,7 @@ def choose_roles(tables: Tables, options: Options) -> Roles:
         own = own if options.keys() & {"forecaster", "side"} else with_no_prices(table, own)
         roles = Roles(table, options, own, keys=find_keys(table, options, named_columns(table, options, own)))
     results = [name for option in ("outcome", "scores") for name in names(roles.options, option, table.has)]
-    refuse_hindsight(options, table.has, results)
+    refuse_hindsight(options, table.has, [*results, *(layout.known_after if layout else ())])
     roles = _with_lines(roles, [*own, *theirs])
     styles: dict[str, str | None] = {}
     for option, kind in (("unit", "prob"), ("odds_format", "odds")):

@@ -65,7 +65,7 @@ def is_weak(source: SourceResult) -> bool:
 def too_few(study: Study, source: SourceResult) -> str:
     """With how many it would take."""
     power, events = source.power, sample(study, source)
-    needs = () if power is None else (power.side or power).needs
+    needs = [] if power is None else list((power.side or power).needs)
     known = needs and source.n < needs[-1].events < math.inf
     enough = f"about {roughly(needs[-1].events)} events like these" if known else "many more"
     if source.clusters < MIN_CLUSTERS:
