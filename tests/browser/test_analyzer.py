@@ -1,78 +1,31 @@
-"""The exported site, under a sub-path of a plain file server, in Chromium and in Firefox.
+"""The exported site, under a sub-path of a plain file server, in Chromium.
 
 Python takes seconds to load, so the tests share one page. Each starts by giving it new data.
 """
 
 import csv
 import json
-import subprocess
-import sys
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 import numpy as np
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from oddsaudit.errors import ServiceError
 from oddsaudit.simulate.examples import KINDS
-from oddsaudit.web import export, runtime, site
+from oddsaudit.web import site
+from tests.browser.served import assert_same, command_line, hosting
 
 pytestmark = pytest.mark.xdist_group("analyzer")
 
-COMMAND = Path(sys.executable).with_name("oddsaudit")
 PATIENCE = 180_000
 SEASON = "football-data/1920/E0.csv"
 TABLE = "price\tresult\n" + "0.7\tYes\n0.2\tNo\n0.6\tNo\n0.9\tYes\n"
 
 
-class PlainHost(SimpleHTTPRequestHandler):
-    """Knows no type but those of pages, scripts and styles, and records what it is asked for."""
-
-    def guess_type(self, path):
-        return super().guess_type(path) if path.endswith((".html", ".js", ".css")) else "text/plain"
-
-    def log_request(self, *_):
-        self.server.asked.append((self.command, self.path))
-
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def hosting(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainHost, directory=folder)) as server:
-        server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}/"
-        Thread(target=server.serve_forever, args=[0.05]).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
-
-
 @pytest.fixture(scope="module")
-def host(tmp_path_factory, unavailable):
-    try:
-        for pin in (runtime.PYODIDE, *runtime.WHEELS):
-            runtime.obtain(pin)
-    except ServiceError as error:
-        unavailable(str(error))
-    root = tmp_path_factory.mktemp("host")
-    subprocess.run([COMMAND, "web", "--export", "my tools"], cwd=root, check=True)
-    built = json.loads((root / "my tools" / export.MANIFEST).read_bytes())["files"]
-    with hosting(root) as server:
-        server.home = server.url + "my%20tools/"
-        server.files = {server.home + path for path in ("", *built)}
-        yield server
-
-
-@pytest.fixture(scope="module", params=["browser", "firefox"], ids=["chromium", "firefox"])
-def tab(request, host):
-    with request.getfixturevalue(request.param).new_context() as context:
+def tab(browser, host):
+    with browser.new_context() as context:
         context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.complaints, page.requested = [], []
@@ -156,26 +109,6 @@ def results(page):
     return json.loads(download(page, "#save-json"))
 
 
-def command_line(*arguments, task="audit"):
-    command = [COMMAND, task, *arguments, "--json", "-"]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-
-
-def leaves(value, path=""):
-    if not isinstance(value, dict | list):
-        return {path: value}
-    items = value.items() if isinstance(value, dict) else enumerate(value)
-    return {at: leaf for key, item in items for at, leaf in leaves(item, f"{path}/{key}").items()}
-
-
-def assert_same(found, expected):
-    """Every number and sentence, but for how the input was named."""
-    for each in (found, expected):
-        each["input"] = {key: each["input"].get(key) for key in ("events", "dropped")}
-    near = partial(pytest.approx, rel=1e-8, abs=1e-11)
-    assert leaves(found) == {at: near(x) if isinstance(x, float) else x for at, x in leaves(expected).items()}
-
-
 @pytest.mark.parametrize("name", [SEASON, "polymarket/politics.csv", "tennis/2016.xlsx"])
 def test_the_numbers_equal_the_command_lines(page, data, name):
     upload(page, data / name)
@@ -208,12 +141,7 @@ def test_large_counts_do_not_overflow(page, tmp_path):
     upload(page, file)
     page.get_by_role("combobox", name="Cluster").select_option("pair")
     run(page)
-    both = results(page), command_line(file, "--cluster=pair")
-    # numpy 2.5 changed its binomial draws, so what rests on them agrees only as two seeds would.
-    for part in ("curve", "band_reliability"):
-        found, expected = (each["sources"]["price"]["calibration"].pop(part)["null_high"] for each in both)
-        assert found == pytest.approx(expected, rel=0.3)
-    assert_same(*both)
+    assert_same(results(page), command_line(file, "--cluster=pair"))
 
 
 def test_dropped_files_may_share_a_name(page, data):
