@@ -1,5 +1,6 @@
 """`Source`: one set of prices or forecasts in a `Markets`."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -11,6 +12,8 @@ from oddsaudit.stats.prices.book import Book
 from oddsaudit.stats.prices.places import PlaceMargin
 
 CLOSE = "_close"
+EARLY = {"open", "opening", "opener", "early", "earlier", "morning"}
+LATE = {"close", "closing", "closed", "final", "late", "later"}
 type OfferedAt = Literal["book", "odds", "one_side", "one_price"]
 """A bid and an ask; odds on every outcome; odds on Yes alone; or one price, with a spread that is not known."""
 
@@ -95,6 +98,15 @@ class Source:
 def closed_source(name: str) -> str | None:
     """By convention, NAME_close is the closing price of NAME."""
     return name.removesuffix(CLOSE) if name.endswith(CLOSE) else None
+
+
+def quoter(name: str) -> str:
+    """Whose price a source is: its name without the words that say when it was taken.
+
+    >>> quoter("pinnacle_open"), quoter("Pinnacle close"), quoter("early")
+    ('pinnacle', 'pinnacle', '')
+    """
+    return " ".join(word for word in re.findall(r"[^\W_]+", name.lower()) if word not in EARLY | LATE)
 
 
 def yes_no_source(name: str, price: Floats, **details: Any) -> Source:

@@ -181,3 +181,11 @@ def test_the_pages_command_has_no_empty_word(tmp_path):
     oa.backtest(oa.read(path, odds="odds", prob="model"), at="odds").save(tmp_path / "page.html")
     command = re.search("oddsaudit backtest [^<]*--prob[^<]*", (tmp_path / "page.html").read_text())[0]
     assert all(shlex.split(html.unescape(command)))
+
+
+@pytest.mark.parametrize(
+    ("names", "rows"), [(("early", "close"), 0), (("a_open", "a_close"), 0), (("a_open", "b_close"), 2)]
+)
+def test_two_times_of_one_bookmaker_make_no_league(markets, names, rows):
+    sources = tuple(replace(source, name=name) for source, name in zip(markets.sources, names, strict=False))
+    assert len(oa.audit(replace(markets, sources=sources), n_resamples=100).league_table) == rows

@@ -14,7 +14,7 @@ from oddsaudit.analyses.money.value_bets import ValueBets
 from oddsaudit.analyses.rivals.comparisons import Comparison
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
-from oddsaudit.source import Source
+from oddsaudit.source import Source, quoter
 from oddsaudit.stats.arrays import Bools
 from oddsaudit.stats.money.closing_value import ClosingLine
 
@@ -94,9 +94,9 @@ def like_for_like(comparisons: Sequence[Comparison], reference: str) -> dict[str
 
 
 def league_table(markets: Markets, comparisons: Sequence[Comparison], fee: str | None) -> Rows[Standing]:
-    """The most accurate first. Empty unless two bookmakers were read: a close is the same bookmaker."""
+    """The most accurate first. Empty unless two bookmakers were read: an open and a close are the same bookmaker."""
     books = [source for source in markets.sources if source.role == "market" and source.margin]
-    if len({source.close_of or source.name for source in books if not is_composite(source.name)}) < 2:
+    if len({quoter(source.name) for source in books if not is_composite(source.name)}) < 2:
         return Rows()
     priced = {source.name: markets.covered(source) for source in books}
     books = [source for source in books if priced[source.name].any()]

@@ -11,10 +11,8 @@ from oddsaudit.inputs.names import listed
 from oddsaudit.inputs.values.outcomes import words
 from oddsaudit.markets import Markets
 from oddsaudit.options.table import Options
-from oddsaudit.source import Source
+from oddsaudit.source import EARLY, LATE, Source
 
-_EARLY = {"open", "opening", "opener", "early", "earlier", "morning"}
-_LATE = {"close", "closing", "closed", "final", "late", "later"}
 _OTHER_DAY = {
     "prev",
     "previous",
@@ -95,9 +93,9 @@ def _sounds_later(name: str, other: str) -> bool:
     (True, True, False)
     """
     these, those = ({word.lower() for word in words(each)} for each in (name, other))
-    if these & _EARLY or those & _LATE or (these ^ those) & _OTHER_DAY:
+    if these & EARLY or those & LATE or (these ^ those) & _OTHER_DAY:
         return False
-    if these & _LATE and those & _EARLY:
+    if these & LATE and those & EARLY:
         return True
     football_data = re.sub("C(?=[HDA]$)", "", name) == other
-    return football_data or (these != those and these - _LATE == those - _EARLY)
+    return football_data or (these != those and these - LATE == those - EARLY)
