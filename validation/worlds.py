@@ -95,6 +95,14 @@ def last_trades(
     return trades | {"outcome": _settled(rng, chance, slope)}
 
 
+def rounded(
+    rng: np.random.Generator, n: int, tick: float, prices: Prices, *, lowest: float = 0.0, slope: float = 1.0
+) -> Columns:
+    chance = prices(rng, n)
+    price = (tick * np.rint(chance / tick)).round(2).clip(lowest, 1 - lowest)
+    return {"price": price, "outcome": _settled(rng, chance, slope)}
+
+
 def floored(
     rng: np.random.Generator, n: int, floor: float, ceiling: float = 1.0, slope: float = 1.0
 ) -> Columns:

@@ -8,7 +8,7 @@ import oddsaudit as oa
 from oddsaudit import simulate
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.leeway import Leeway
-from oddsaudit.stats.prices.price_limits import price_floor
+from oddsaudit.stats.prices.price_limits import coarse_tick, price_floor
 from validation import worlds
 
 
@@ -46,7 +46,8 @@ def test_a_sample_without_its_crash_is_no_verdict():
     }
     table["price"] += np.linspace(-0.01, 0.01, 3000)
     result = audited(table, cluster="book")
-    assert result.verdict.inefficient is False
+    assert result.verdict.inefficient is None
+    assert "a rare crash that takes a whole cluster" in result.verdict.text
     assert first(result, "slope").text.startswith("Too few clusters to rule out a rare crash")
     assert audited(table, cluster="none").verdict.inefficient
 
@@ -127,10 +128,42 @@ def test_within_noise_is_never_said_of_a_finding_that_is_significant_alone():
     assert not any("within noise" in f.text.lower() for f in alone)
 
 
+def test_a_band_of_last_trades_must_pay_beyond_the_spread():
+    fair = audited(worlds.last_trades(rng(), 20_000, "a", prices=worlds.between(0.5, 0.5)), prob="a")
+    assert (fair.verdict.inefficient, first(fair, "profit").significant) == (False, False)
+    assert fair.verdict.money.startswith("Within the spread")
+    assert "the spread can explain that" in fair.summary[-1].answer
+    biased = audited(worlds.last_trades(rng(), 20_000, "a", slope=1.5), prob="a")
+    assert biased.verdict.money.startswith("A band paid")
+
+
+@pytest.mark.parametrize(("tick", "lowest"), [(0.05, 0), (0.1, 0), (0.1, 0.01), (0.05, 0.05), (0.1, 0.1)])
+def test_coarse_rounding_is_no_bias_and_hides_no_gross_one(tick, lowest):
+    fair = audited(worlds.rounded(rng(), 40_000, tick, worlds.log_uniform, lowest=lowest))
+    assert (fair.verdict.inefficient, first(fair, "profit").significant) == (False, False)
+    assert audited(worlds.rounded(rng(), 5000, tick, worlds.ANY, lowest=lowest, slope=2)).verdict.inefficient
+
+
+def test_prices_in_cents_have_no_coarse_tick():
+    assert coarse_tick(rng().random(5000).round(2)) == 0
+    assert coarse_tick(np.r_[rng().random(5000).round(1), 0.37]) == 0
+
+
+def test_a_gap_that_an_unseen_day_could_explain_is_not_called_nothing():
+    table = worlds.shared_days(rng(), 30, 130, prices=worlds.between(0.02, 0.15), slope=1.35)
+    result = audited(table)
+    assert (result.verdict.inefficient, result.verdict.headline) == (None, "There is a gap, but no verdict.")
+    assert "--independent-days" in result.verdict.text
+    assert "a clear gap" in result.summary[0].answer
+    assert audited(table, independent_days=True).verdict.inefficient
+
+
 def test_a_band_that_paid_is_explained_beside_no_inefficiency():
-    verdict = audited(
-        worlds.last_trades(rng(), 20_000, "a", prices=worlds.between(0.5, 0.5)), prob="a"
-    ).verdict
+    price, wins = (
+        np.repeat([0.13, 0.27, 0.42], [2000, 2000, 400]),
+        np.repeat([260, 500, 203], [2000, 2000, 400]),
+    )
+    verdict = audited({"price": price, "outcome": np.r_[:2000, :2000, :400] < wins}).verdict
     assert verdict.inefficient is False
     assert verdict.money.startswith("A band paid")
     assert "does not set the verdict" in verdict.money

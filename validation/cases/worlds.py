@@ -161,6 +161,16 @@ CASES = [
         100,
         prob="a",
     ),
+    fair(
+        "Chances down to 0.05%, rounded to 5 cents; 20,000 events",
+        of(worlds.rounded, 20_000, 0.05, worlds.log_uniform),
+        100,
+    ),
+    fair(
+        "Polymarket-shaped chances, rounded to 10 cents; 10,000 events",
+        of(worlds.rounded, 10_000, 0.1, polymarket_mix),
+        100,
+    ),
     beyond(
         "56 days of 40 events, with a shock that fades by a fifth each day",
         of(worlds.fading_shocks, 56, 40, 0.1, 0.8),
@@ -169,6 +179,7 @@ CASES = [
         "30 days of 100 longshots with a 3% crash, among other prices, no cluster named",
         of(worlds.mixed_crashes, 30, 100, 0.03),
     ),
+    biased("Slope 2: 4,000 events, rounded to 10 cents", of(worlds.rounded, 4000, 0.1, worlds.ANY, slope=2)),
     biased("Slope 1.5: 3,000 events in one week", days(7, 430, slope=1.5)),
     biased("Slope 1.25: 4,000 events on a growing venue", of(worlds.growing_venue, 4000, 1.25)),
     biased("A wave of 5 points and three periods, 6,000 events", of(worlds.waved, 6000, 3, 0.05)),

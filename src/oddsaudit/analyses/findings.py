@@ -52,7 +52,8 @@ Kind = Literal[
 ]
 MISCALIBRATIONS: tuple[Kind, ...] = ("slope", "bias", "bands", "wave", "groups")
 
-Doubt = Literal["margin", "spread", "crash", "days", "early closes", "looks"]
+Doubt = Literal["margin", "spread", "rounding", "crash", "days", "early closes", "looks"]
+SHARED_LUCK: tuple[Doubt, ...] = ("crash", "days")
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,9 @@ class Tested:
     def pvalue(self) -> float:
         return max([self.plain, *self.raised.values()])
 
-    @property
-    def trusting(self) -> float:
-        """With rows that closed early taken as they stand."""
-        return max([self.plain, *(p for doubt, p in self.raised.items() if doubt != "early closes")])
+    def without(self, *doubts: Doubt) -> float:
+        """The p-value with these doubts set aside."""
+        return max([self.plain, *(p for doubt, p in self.raised.items() if doubt not in doubts)])
 
     def doubt(self, level: float) -> Doubt | None:
         """The first that clears a gap which is significant at face value."""
@@ -175,9 +175,19 @@ def hangs_on_early_closes(findings: Sequence[Finding]) -> bool:
     """Whether some finding would set the verdict if the rows that closed early could be trusted."""
     level = levels(findings)
     return any(
-        bonferroni(each.tested.trusting, each.among) <= level[each.verdict_test]
+        bonferroni(each.tested.without("early closes"), each.among) <= level[each.verdict_test]
         for each in findings
         if each.verdict_test and each.tested and "early closes" in each.tested.raised
+    )
+
+
+def hangs_on_shared_luck(findings: Sequence[Finding]) -> bool:
+    """Whether a crash or a shared day clears some finding that would otherwise set the verdict."""
+    level = levels(findings)
+    return any(
+        bonferroni(each.tested.without(*SHARED_LUCK, "early closes"), each.among) <= level[each.verdict_test]
+        for each in findings
+        if each.verdict_test and each.tested and each.doubt in SHARED_LUCK
     )
 
 

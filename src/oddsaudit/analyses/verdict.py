@@ -6,7 +6,7 @@ from typing import Literal
 
 from oddsaudit.analyses.accuracy.power import Power
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, hangs_on_early_closes
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, hangs_on_early_closes, hangs_on_shared_luck
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.records import Record, internal
 
@@ -15,7 +15,9 @@ from oddsaudit.records import Record, internal
 class Obstacle:
     """Why the data allow no verdict."""
 
-    kind: Literal["no market", "unsound", "nothing to test", "too few", "few days", "early closes"]
+    kind: Literal[
+        "no market", "unsound", "nothing to test", "too few", "few days", "early closes", "shared luck"
+    ]
     reasons: tuple[str, ...] = ()
     """The `no_verdict` of the unsound samples."""
     count: int = 0
@@ -59,6 +61,9 @@ def verdict(
     top = next((finding for finding in findings if finding.kind == "evidence"), counting[0])
     if not top.significant and (obstacle := _undecided(views, counting)):
         return Verdict(inefficient=None, pvalue=None, evidence=evidence, obstacle=obstacle)
+    if not top.significant and top.kind != "evidence" and hangs_on_shared_luck(counting):
+        obstacle = Obstacle("shared luck", clustered=any(each.doubt == "crash" for each in counting))
+        return Verdict(inefficient=None, pvalue=top.adjusted_pvalue, evidence=evidence, obstacle=obstacle)
     judged = [sources[finding.source] for finding in counting if finding.verdict_test == "bands"]
     powers = filter(None, (source.power for source in judged))
     return Verdict(

@@ -7,7 +7,8 @@ import numpy as np
 
 from oddsaudit.analyses.accuracy.bands import Band, BandTable, Returns
 from oddsaudit.analyses.accuracy.ranges import ChosenBand, Ends, chosen_bands, ends
-from oddsaudit.analyses.findings import Finding
+from oddsaudit.analyses.findings import LEVEL, Doubt, Finding, Tested
+from oddsaudit.analyses.samples.doubts import Question, bounces, price_doubt, tested
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
@@ -139,10 +140,26 @@ def profit_findings(view: View, table: BandTable) -> list[Finding]:
         offered_at=view.source.offered_at,
         after_fees=bool(table.net),
     )
-    pvalue = table.profit_pvalue(side, band)
-    if pvalue < 1:
-        markets, offers = view.markets, side.ledgers[band].offers
-        event = markets.fields.event[side.outcomes[band]]
-        gain, worst = (np.bincount(event, each, len(markets)) for each in (offers.profits, offers.at_risk))
-        pvalue = max(pvalue, markets.shared_luck.pvalue(gain, worst))
-    return [view.finding("profit", effect=profit, raw_pvalue=pvalue, among=len(bets), money=profit.earned)]
+    test = _doubted_profit(view, side, band, table.profit_pvalue(side, band))
+    return [
+        view.finding(
+            "profit", effect=profit, raw_pvalue=test.pvalue, tested=test, among=len(bets), money=profit.earned
+        )
+    ]
+
+
+def _doubted_profit(view: View, side: Returns, band: int, plain: float) -> Tested:
+    """A last trade or a rounded price was not on offer as it stands, so the band must win beyond what it hides."""
+    if not plain < 1:
+        return Tested(plain)
+    markets, offers = view.markets, side.ledgers[band].offers
+    raised: dict[Doubt, float] = {}
+    if plain <= LEVEL and (view.tick or bounces(view)):
+        marks, doubt = np.zeros(len(view.source.p)), price_doubt(view)
+        marks[side.outcomes[band]] = 1.0
+        gap = tested(view, Question(marks, beyond_spread=True), toward=-1 if side.against else 1, sides=1)
+        raised[doubt] = gap.raised.get(doubt, gap.plain) if gap else 1.0
+    event, luck = markets.fields.event[side.outcomes[band]], markets.shared_luck
+    gain, worst = (np.bincount(event, each, len(markets)) for each in (offers.profits, offers.at_risk))
+    raised["crash"], raised["days"] = luck.crash_pvalue(gain, worst), luck.shock_pvalue(gain, worst)
+    return Tested(plain, raised)

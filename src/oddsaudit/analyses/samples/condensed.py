@@ -47,7 +47,7 @@ def condensed(view: View, bins: Bins) -> View:
     members, means = _members_and_means(keys, price, repeats)
     part, p = markets.take(members[used]), np.column_stack([means[used], 1 - means[used]]).ravel()
     part = replace(part, sources=(replace(part.sources[0], p=p, quoted=p),), repeats=repeats[used] * 1.0)
-    return View(part, view.events[members[used]], {}, condensed_from=view)
+    return View(part, view.events[members[used]], {}, condensed_from=view, tick=view.tick)
 
 
 def _has_one_price(view: View) -> bool:

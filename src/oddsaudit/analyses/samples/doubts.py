@@ -1,7 +1,7 @@
 """The verdict's test of a sum over the winners, with every doubt that could clear the prices.
 
-A gap at face value may come from the way a margin is spread, from trades that bounce inside the spread, from luck
-that many events shared, or from rows that closed early. Each doubt can only raise the p-value.
+A gap at face value may come from the way a margin is spread, from trades that bounce inside the spread, from coarse
+rounding, from luck that many events shared, or from rows that closed early. Each doubt can only raise the p-value.
 """
 
 import operator
@@ -49,6 +49,8 @@ def bounces(view: View) -> bool:
 
 
 def price_doubt(view: View) -> Doubt:
+    if view.tick:
+        return "rounding"
     return "margin" if view.source.margin and view.source.book is None else "spread"
 
 
@@ -67,6 +69,8 @@ def leeway(view: View, *, beyond_spread: bool = False, limits: bool = False) -> 
         # Outcomes that are left out, at an end of the scale, take their share of the book with them.
         rest = fields.spread(1 - fields.sum(np.where(p > 0, 0.0, source.quoted))) if not p.all() else 1.0
         parts.append(Leeway.of_margin(p, (p > 0) * source.quoted / np.maximum(rest, 0.01), fields))
+    if view.tick:
+        parts.append(Leeway.around(p, view.tick / 2))
     if view.cut and fields.width == 2 and bounces(view):
         parts.append(Leeway.above_cut(p, view.cut))
     if beyond_spread and bounces(view):

@@ -12,7 +12,14 @@ from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.inference import Moments, Sample, Test
 from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
-from oddsaudit.stats.prices.price_limits import Extremes, bounces_off, extremes, price_floor
+from oddsaudit.stats.prices.price_limits import (
+    Extremes,
+    bounces_off,
+    coarse_floor,
+    coarse_tick,
+    extremes,
+    price_floor,
+)
 from oddsaudit.stats.scoring.kernels import SCORES, possible_scores
 
 
@@ -27,6 +34,8 @@ class View:
     condensed_from: View | None = None
     cut: float = 0.0
     """Prices up to this were left out, though they bounce across it."""
+    tick: float = 0.0
+    """The step of 5 cents or more that a market's prices were rounded to, if any."""
     _moments: dict[str, Moments] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -42,7 +51,8 @@ class View:
             else fair_probabilities(source.quoted, own.fields, method)
             for method in (METHODS if source.margin else ())
         }
-        return cls(own, events, methods)
+        rounded = source.offered_at is not None and source.book is None
+        return cls(own, events, methods, tick=coarse_tick(source.quoted) if rounded else 0.0)
 
     def take(self, positions: Ints) -> View:
         """Some of this view's events, by their rising positions in it."""
@@ -50,7 +60,9 @@ class View:
             return self
         _, outcomes = self.markets.fields.take(positions)
         methods = {method: p[outcomes] for method, p in self.methods.items()}
-        return View(self.markets.take(positions), self.events[positions], methods, cut=self.cut)
+        return View(
+            self.markets.take(positions), self.events[positions], methods, cut=self.cut, tick=self.tick
+        )
 
     @property
     def source(self) -> Source:
@@ -71,9 +83,16 @@ class View:
         source = self.source
         traded = source.offered_at is not None
         floor = price_floor(self.whole.source.quoted, bouncing=source.bouncing) if traded else 0.0
+        if self.tick:
+            floor = max(floor, coarse_floor(self.whole.source.quoted, self.tick))
         trades = source.offered_at == "one_price" and bounces_off(self.whole.source.quoted, floor)
         return extremes(
-            source.p, source.quoted, self.markets.fields, floor=floor, bouncing=source.bouncing or trades
+            source.p,
+            source.quoted,
+            self.markets.fields,
+            floor=floor,
+            bouncing=source.bouncing or trades,
+            tick=self.tick,
         )
 
     @cached_property
@@ -102,7 +121,7 @@ class View:
 
         markets = replace(part.markets, sources=(replace(part.source, p=given(part.source.p)),))
         methods = {method: given(p) for method, p in part.methods.items()}
-        return View(markets, part.events, methods, cut=self.extremes.cut)
+        return View(markets, part.events, methods, cut=self.extremes.cut, tick=self.tick)
 
     def balanced(self, values: Floats) -> Floats:
         """Flat values, scaled down in the largest clusters, so that a few of them cannot drown the rest."""

@@ -10,6 +10,8 @@ from oddsaudit.report.summary.plain import is_weak, result, sample, standing
 from oddsaudit.report.words.bookmakers import beaten_bookmakers
 from oddsaudit.report.words.numbers import percent, price_range
 
+_CAUSES = {"spread": "the spread", "rounding": "the rounding of the prices"}
+
 
 def money(study: Study, source: SourceResult) -> Answer:
     answer = f"{_paid(study, source)} {_next(study, source)}"
@@ -48,6 +50,8 @@ def _paid(study: Study, source: SourceResult) -> str:
         return f"Too few to tell from {sample(study, source)}."
     if not bands or study.verdict.obstacle:
         return "These data cannot say."
+    if doubt := bands[0].doubt:
+        return f"None shown: one range of prices seems to have paid, but {_CAUSES.get(doubt, 'luck')} can explain that."
     cost = f", and the margin averaged {percent(source.margins.overround.value)}" if source.margins else ""
     return f"None found: no range of prices paid more than luck explains{cost}."
 
@@ -56,7 +60,12 @@ def _next(study: Study, source: SourceResult) -> str:
     models = [name for name, each in study.sources.items() if each.is_forecast]
     if study.input.pooled:
         return "Run oddsaudit rank on the same table to see who in the crowd is best."
-    if study.verdict.obstacle and study.verdict.obstacle.kind != "too few":
+    obstacle = study.verdict.obstacle
+    if obstacle and obstacle.kind == "shared luck":
+        if obstacle.clustered:
+            return "Collect more clusters, and run the audit again."
+        return "Collect more days, or add --independent-days if the events of one day share no luck."
+    if obstacle and obstacle.kind != "too few":
         return "Mend what the detail below names, and run the audit again."
     if is_weak(source) and not study.verdict.inefficient:
         return "Collect more events; with --monitor, you may look again as often as you like."

@@ -6,7 +6,7 @@ from oddsaudit.analyses.accuracy.bands import Band
 from oddsaudit.analyses.accuracy.miscalibration import Tilt
 from oddsaudit.analyses.accuracy.ranges import Ends
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
+from oddsaudit.analyses.findings import MIN_CLUSTERS, SHARED_LUCK, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle
 from oddsaudit.records import UNDEFINED, Answer, Estimate
@@ -27,7 +27,7 @@ from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
 
 _TOO_WIDE = 1.0  # an interval for a return that spans a whole stake says nothing
-_SHARED_LUCK = ("crash", "days", "early closes")
+_SHARED_LUCK = (*SHARED_LUCK, "early closes")
 
 
 def trust(study: Study, source: SourceResult) -> Answer:
@@ -73,6 +73,12 @@ def undecided(study: Study, source: SourceResult, obstacle: Obstacle) -> str:
             return (
                 f"Too few to tell: the events fall on {counted(obstacle.count, 'day')}, and those of one day can "
                 f"share their luck. All but a very large bias takes {MIN_DAYS} days."
+            )
+        case "shared luck":
+            units = "clusters" if obstacle.clustered else "days"
+            return (
+                f"Not certain: there is a clear gap in {sample(study, source)}, but luck that whole {units} shared, "
+                f"such as a rare run of upsets, could explain it. More {units} would settle it."
             )
         case "nothing to test":
             return "There is nothing to test, as all outcomes have the same chance, or are certain."

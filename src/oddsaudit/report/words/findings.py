@@ -42,6 +42,7 @@ _SAID: dict[Kind, Callable[[Finding], Said]] = {
 _EXPLAINED: dict[Doubt, str] = {
     "margin": "Within the margin",
     "spread": "Within the spread",
+    "rounding": "Within the rounding of the prices",
     "crash": "Too few clusters to rule out a rare crash",
     "days": "May be luck that whole days shared",
     "early closes": "May be due to the markets that closed early",

@@ -13,7 +13,7 @@ from oddsaudit.report.words.terms import FORECASTS, PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
 
 _PAID_ALONE = (
-    "That does not set the verdict, which asks more of a single band: a gap beyond the spread, and one that stands "
+    "That does not set the verdict, which asks more of a single band: a gap that stands "
     "out among all of its tests. Take it as a lead to try on new data."
 )
 
@@ -114,6 +114,17 @@ def _undecided(obstacle: Obstacle, terms: Terms) -> tuple[str, str]:
             f"These {terms.prices} look biased, but {counted(obstacle.count, 'market')} closed early, and "
             "could account for that: when a market closes depends on its result."
         )
+    if obstacle.kind == "shared luck":
+        cause = (
+            "a rare crash that takes a whole cluster could account for it, and the clusters are too few to rule "
+            "one out. More clusters would settle it."
+            if obstacle.clustered
+            else "luck that whole days shared could account for it, such as a rare day of upsets that the sample did "
+            "not meet. More days would settle it. If the events of one day share no luck, add --independent-days."
+        )
+        return "There is a gap, but no verdict.", (
+            f"The results differ from these {terms.prices} by more than independent events would, but {cause}"
+        )
     flat = f"The {terms.prices} leave nothing to test: in each event they are all equal, or 0 and 1."
     return "No verdict is possible.", " ".join(obstacle.reasons) or flat
 
@@ -125,6 +136,8 @@ def _money(study: Study) -> str | None:
         return None
     if sound[0].significant:
         return f"{sound[0].text} ({sound[0].source})" + f" {_PAID_ALONE}" * (not study.verdict.inefficient)
+    if sound[0].doubt:
+        return f"{sound[0].text} ({sound[0].source})"
     doubtful = any(finding.kind == "profit" and finding.caveat for finding in findings)
     where = f" in {listed(list(dict.fromkeys(finding.source for finding in sound)))}" * doubtful
     return f"No band of prices{where} paid more than luck explains, at the quoted prices and after any fees given."

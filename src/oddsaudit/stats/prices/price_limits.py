@@ -13,6 +13,8 @@ from oddsaudit.stats.fields import Fields
 
 ROUNDED_ZERO = 0.005  # the most that a price shown as 0.00 can stand for
 _TICKS = (0.01, 0.001)
+_COARSE_TICKS = (0.25, 0.2, 0.1, 0.05)
+_GLANCE = 1000  # prices, among which a fine one nearly always shows
 _HIGHEST_FLOOR = 0.05
 _CELLS = 100_000  # from a price of 0 to one of 1
 _PILE = 5  # prices at a tick, before it is taken for a floor
@@ -32,6 +34,38 @@ class Extremes:
     """How far below and above its probability each outcome's chance may lie, for this reason alone."""
     cut: float = 0.0
     """The highest price that is marked, where prices bounce across it."""
+
+
+def coarse_tick(quoted: Floats) -> float:
+    """The step of 5 cents or more that prices were rounded to, or 0. Those at the ends may be clipped, as to 0.01.
+
+    It takes three neighbouring steps to show one: a few round prices are just prices.
+
+    >>> coarse_tick(np.array([0.01, 0.1, 0.2, 0.3, 0.9])), coarse_tick(np.array([0.3, 0.5, 0.7]))
+    (0.1, 0.0)
+    """
+    for tick in _COARSE_TICKS:
+        if _on_steps(quoted[:_GLANCE], tick) and _on_steps(quoted, tick):
+            used = np.bincount(np.rint(quoted / tick).astype(np.intp)) > 0
+            ends = np.unique(np.minimum(quoted, 1 - quoted)[_at_ends(quoted, tick)].round(6))
+            if (used[:-2] & used[1:-1] & used[2:]).any() and len(ends) <= 2:
+                return tick
+    return 0.0
+
+
+def _at_ends(quoted: Floats, tick: float) -> Bools:
+    ends: Bools = np.minimum(quoted, 1 - quoted) < min(tick / 2, _HIGHEST_FLOOR) - 1e-6
+    return ends
+
+
+def _on_steps(quoted: Floats, tick: float) -> bool:
+    return bool(((np.abs(quoted - tick * np.rint(quoted / tick)) < 1e-6) | _at_ends(quoted, tick)).all())
+
+
+def coarse_floor(quoted: Floats, tick: float) -> float:
+    """The `tick`, where no price was rounded down to 0 and they pile up on it instead. Otherwise 0."""
+    steps = np.bincount(np.rint(quoted / tick).astype(np.intp), minlength=3)
+    return tick if not steps[0] and steps[1] > steps[2] else 0.0
 
 
 def price_floor(quoted: Floats, *, bouncing: bool) -> float:
@@ -76,8 +110,10 @@ def bounces_off(quoted: Floats, floor: float) -> bool:
     )
 
 
-def extremes(p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncing: bool) -> Extremes | None:
-    """None if no price is at an end."""
+def extremes(
+    p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncing: bool, tick: float = 0.0
+) -> Extremes | None:
+    """None if no price is at an end. `tick` is the `coarse_tick`."""
     if not floor and quoted.all():
         return None
     reach = floor + bouncing * _BOUNCE_REACH * min(floor, _TICKS[0])
@@ -85,7 +121,7 @@ def extremes(p: Floats, quoted: Floats, fields: Fields, *, floor: float, bouncin
     down = np.where(
         marked, np.minimum(p, max(_BOUNCE * min(floor, _TICKS[0]), floor) if bouncing else p), 0.0
     )
-    up = np.where(zero, ROUNDED_ZERO, 0.0)
+    up = np.where(zero, max(ROUNDED_ZERO, tick / 2), 0.0)
     # What those outcomes may lose, the others of their event may gain, in proportion.
     clear = np.where(marked, 0.0, p)
     share = clear / fields.spread(np.maximum(fields.sum(clear), _ROUNDING))

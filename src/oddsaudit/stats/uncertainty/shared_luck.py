@@ -136,7 +136,8 @@ class SharedLuck:
         """So that one crowded day cannot drown the others, none outweighs the eighth largest, or the middle one."""
         sizes, rank = self._day_sizes, min(MIN_DAYS, self.days // 2 + 1)
         cap = np.partition(sizes, -rank)[-rank]
-        return np.minimum(cap / np.maximum(sizes, 1), 1.0)
+        weights: Floats = np.minimum(cap / np.maximum(sizes, 1), 1.0)
+        return weights
 
 
 @dataclass(frozen=True, eq=False)
