@@ -63,7 +63,7 @@ def _next(study: Study, source: SourceResult) -> str:
     obstacle = study.verdict.obstacle
     if obstacle and obstacle.kind == "shared luck":
         if obstacle.clustered:
-            return "Collect more clusters, and run the audit again."
+            return "Collect more groups of events, and run the audit again."
         return "Collect more days, or add --independent-days if the events of one day share no luck."
     if obstacle and obstacle.kind != "too few":
         return "Mend what the detail below names, and run the audit again."

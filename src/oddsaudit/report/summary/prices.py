@@ -72,10 +72,10 @@ def undecided(study: Study, source: SourceResult, obstacle: Obstacle) -> str:
         case "few days":
             return (
                 f"Too few to tell: the events fall on {counted(obstacle.count, 'day')}, and those of one day can "
-                f"share their luck. All but a very large bias takes {MIN_DAYS} days."
+                f"share their luck. All but a very large error takes {MIN_DAYS} days."
             )
         case "shared luck":
-            units = "clusters" if obstacle.clustered else "days"
+            units = "groups of events" if obstacle.clustered else "days"
             return (
                 f"Not certain: there is a clear gap in {sample(study, source)}, but luck that whole {units} shared, "
                 f"such as a rare run of upsets, could explain it. More {units} would settle it."
