@@ -45,7 +45,8 @@ bench: .venv/dev-installed .venv-bench/installed .venv-shin/installed .venv-fixe
 	$(BIN)/python benchmarks/rank.py command
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/reading.py
-	$(BIN)/python benchmarks/bets.py
+	$(BIN)/python benchmarks/awkward_input.py
+	$(BIN)/python benchmarks/quoted.py
 	-$(BIN)/python benchmarks/histories.py
 	-$(BIN)/python benchmarks/trades.py
 	$(BIN)/python benchmarks/browser.py
