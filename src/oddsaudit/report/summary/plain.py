@@ -65,9 +65,9 @@ def is_weak(source: SourceResult) -> bool:
 def too_few(study: Study, source: SourceResult) -> str:
     """With how many it would take."""
     power, events = source.power, sample(study, source)
-    needs = [] if power is None else list((power.side or power).needs)
-    known = needs and source.n < needs[-1].events < math.inf
-    enough = f"about {roughly(needs[-1].events)} events like these" if known else "many more"
+    needs = [] if power is None else [need.events for need in (power.side or power).needs]
+    known = needs and source.n < needs[-1] < math.inf
+    enough = f"about {roughly(needs[-1])} events like these" if known else "many more"
     if source.clusters < MIN_CLUSTERS:
         return (
             f"Too few to tell from {events}. It takes {MIN_CLUSTERS} for any test, and {enough} to show a "
