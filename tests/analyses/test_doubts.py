@@ -155,6 +155,7 @@ def test_a_gap_that_an_unseen_day_could_explain_is_not_called_nothing():
     assert (result.verdict.inefficient, result.verdict.headline) == (None, "There is a gap, but no verdict.")
     assert "--independent-days" in result.verdict.text
     assert "a clear gap" in result.summary[0].answer
+    assert [source.bands[0].reading for source in result.sources.values()] == ["unproven"]
     assert audited(table, independent_days=True).verdict.inefficient
 
 

@@ -39,7 +39,7 @@ class Band(Record):
     return_no_after_fees: Estimate | None
     pvalue: float
     """For the gap, under the margin method that best explains it; not adjusted."""
-    reading: Literal["overpriced", "underpriced", "within noise"] = "within noise"
+    reading: Literal["overpriced", "underpriced", "unproven", "within noise"] = "within noise"
 
 
 class Returns:
@@ -132,14 +132,15 @@ class BandTable:
         )
 
 
-def read_bands(bands: Rows[Band], *, among: int) -> Rows[Band]:
+def read_bands(bands: Rows[Band], *, among: int, proven: bool) -> Rows[Band]:
     """Name the bands that stand out, allowing for `among` having been read.
 
-    Call it only for a source already found miscalibrated, so that readings add no false alarms of their own.
+    They get a side only where the source is `proven` miscalibrated, so that readings add no false alarms.
     """
-    return Rows(
-        replace(band, reading="underpriced" if band.gap.value > 0 else "overpriced")
-        if bonferroni(band.pvalue, among) <= LEVEL
-        else band
-        for band in bands
-    )
+
+    def read(band: Band) -> Band:
+        if not proven:
+            return replace(band, reading="unproven")
+        return replace(band, reading="underpriced" if band.gap.value > 0 else "overpriced")
+
+    return Rows(read(band) if bonferroni(band.pvalue, among) <= LEVEL else band for band in bands)

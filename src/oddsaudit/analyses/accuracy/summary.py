@@ -105,14 +105,15 @@ def describe(
         close_of=source.close_of,
         recalibration=recalibration(offers, rng),
     )
-    stands = any(f.significant and f.source == source.name and f.kind in MISCALIBRATIONS for f in findings)
-    return _with_readings(result) if stands else result
+    own = [f for f in findings if f.source == source.name and f.kind in MISCALIBRATIONS]
+    proven = any(f.significant for f in own)
+    return _with_readings(result, proven) if proven or any(f.doubt for f in own) else result
 
 
-def _with_readings(result: SourceResult) -> SourceResult:
+def _with_readings(result: SourceResult, proven: bool) -> SourceResult:
     tails = result.longshots
     tables = [result.bands, tails.bands, *(kind.bands for kind in tails.kinds)]
     among = sum(band.n > 0 for table in tables for band in table)
-    bands, tail_bands, *by_kind = (read_bands(table, among=among) for table in tables)
+    bands, tail_bands, *by_kind = (read_bands(table, among=among, proven=proven) for table in tables)
     kinds = Rows(replace(kind, bands=table) for kind, table in zip(tails.kinds, by_kind, strict=True))
     return replace(result, bands=bands, longshots=replace(tails, bands=tail_bands, kinds=kinds))

@@ -108,7 +108,7 @@ def _wave(wave: Wave, terms: Terms) -> Said:
 
 
 def reading(band: Band, terms: Terms) -> str:
-    if terms.market or band.reading == "within noise":
+    if terms.market or not band.reading.endswith("priced"):
         return band.reading
     return "too high" if band.reading == "overpriced" else "too low"
 
