@@ -330,7 +330,7 @@ def test_users_text_stays_text(page):
         expect(shown).to_contain_text(markup)
         expect(shown.locator("i")).to_have_count(0)
     field(page, "outcome").locator("select").select_option(markup)
-    expect(field(page, "outcome").locator(".error")).to_contain_text(markup, timeout=PATIENCE)
+    expect(field(page, "by").locator(".error")).to_contain_text(markup, timeout=PATIENCE)
 
 
 def test_it_works_by_keyboard_alone(page):

@@ -15,7 +15,8 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning"),  # PySpark's sockets
 ]
 MASTER = "local-cluster[2,1,1024]"
-OPTIONS = {"horizon": "6h,1d,7d", "max_age": "2d", "min_volume": 20}
+# The prices are pure noise, so that any wrong pick shows. Without `trust` they pass for two contracts.
+OPTIONS = {"horizon": "6h,1d,7d", "max_age": "2d", "min_volume": 20, "trust": True}
 
 
 @pytest.fixture(scope="module")
