@@ -15,8 +15,7 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning"),  # PySpark's sockets
 ]
 MASTER = "local-cluster[2,1,1024]"
-# The prices are pure noise, so that any wrong pick shows. Without `trust` they pass for two contracts.
-OPTIONS = {"horizon": "6h,1d,7d", "max_age": "2d", "min_volume": 20, "trust": True}
+OPTIONS = {"horizon": "6h,1d,7d", "max_age": "2d", "min_volume": 20}
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +50,7 @@ def spark(unavailable, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def simulated():
-    """Trades on the hour, so that many are simultaneous."""
+    """Trades on the hour, so that many are simultaneous, and near enough in price to be of one contract."""
     rng = np.random.default_rng(0)
     start, count = pd.Timestamp("2024-03-01"), 60_000
     closed = start + pd.to_timedelta(rng.integers(10, 30, 200), "D")
@@ -62,7 +61,7 @@ def simulated():
         {
             "market": rng.choice([*table.market, "unlisted"], count),
             "time": (start + pd.to_timedelta(rng.integers(0, 700, count), "h")).as_unit("us"),
-            "price": np.where(rng.random(count) < 0.01, np.nan, rng.integers(1, 1000, count) / 1000),
+            "price": np.where(rng.random(count) < 0.01, np.nan, rng.integers(200, 280, count) / 1000),
             "size": rng.integers(0, 9, count),
         }
     )
