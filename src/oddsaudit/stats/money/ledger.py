@@ -104,10 +104,6 @@ class Ledger:
             offers.cost, offers.payouts, self._paid, offers.clusters, least_clusters=least_clusters, rng=rng
         )
 
-    def per_stake(self, amounts: Floats) -> Mean:
-        """Some other amount for each bet, such as its expected profit, over the stakes."""
-        return self._ratio(amounts, None, None)
-
     @cached_property
     def _winnings(self) -> Floats:
         return self.offers.payouts - self.offers.at_risk
