@@ -14,7 +14,7 @@ from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.backtests import bankroll
 from oddsaudit.report.sections.provenance import input_question
 from oddsaudit.report.table import Column, Table
-from oddsaudit.report.vega_layers import X_TICKS, data, guide, layer, number, target
+from oddsaudit.report.vega_layers import X_TICKS, data, date_axis, guide, layer, number, target
 from oddsaudit.report.words import edges
 from oddsaudit.report.words import strategies as words
 from oddsaudit.report.words.numbers import counted
@@ -98,13 +98,7 @@ def _profit(played: ValueStrategy) -> Chart:
     ]
     x = number("bets", "Bets settled", axis={"tickCount": X_TICKS, "tickMinStep": 1}, scale={"nice": False})
     if curve.date is not None:
-        x = {
-            "field": "date",
-            "type": "temporal",
-            "title": None,
-            "scale": {"type": "utc"},
-            "axis": {"tickCount": X_TICKS},
-        }
+        x = date_axis("date", {"tickCount": X_TICKS})
     y = number("real", "Profit, in units")
     tips = [number("bets", "Bets", format=","), number("real", "Profit", format="+,.1f")]
     colours = {"range": [theme.BLUE, theme.RED]}

@@ -24,6 +24,10 @@ def category(field: str, title: str | None = None, **more: Any) -> Spec:
     return {"field": field, "type": "nominal", "title": title, "sort": None, **more}
 
 
+def date_axis(field: str, axis: Spec) -> Spec:
+    return {"field": field, "type": "temporal", "title": None, "scale": {"type": "utc"}, "axis": axis}
+
+
 def layer(mark: str, encoding: Spec, **style: Any) -> Spec:
     return {"mark": {"type": mark, **style}, "encoding": encoding}
 

@@ -15,7 +15,7 @@ from oddsaudit.report.formats import RETURN, clipped
 from oddsaudit.report.outline import TONES, Opening, Page, Panel, Question, each
 from oddsaudit.report.record import tables
 from oddsaudit.report.sections.provenance import reading_tables
-from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
+from oddsaudit.report.vega_layers import X_TICKS, category, data, date_axis, guide, layer, number, target
 from oddsaudit.report.words import record as words
 from oddsaudit.report.words.numbers import counted, listed
 
@@ -72,13 +72,7 @@ def _profit(curve: Curve) -> Chart:
     start = dict.fromkeys(series, 0) | ({"date": rows[0]["date"]} if "date" in series else {})
     x = number("bets", "Bets", axis={"tickCount": X_TICKS, "tickMinStep": 1}, scale={"nice": False})
     if "date" in series and all(series["date"]) and len(set(series["date"])) >= 10:
-        x = {
-            "field": "date",
-            "type": "temporal",
-            "title": None,
-            "scale": {"type": "utc"},
-            "axis": {"tickCount": X_TICKS},
-        }
+        x = date_axis("date", {"tickCount": X_TICKS})
     y = number("profit", "Profit")
     names = ["Your profit", "What luck gives", *["What the closing odds expected"] * ("closing" in series)]
     scale = {"domain": names, "range": [theme.BLUE, theme.SHADE, theme.RED][: len(names)]}

@@ -8,7 +8,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.outline import Panel, Question
-from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
+from oddsaudit.report.vega_layers import X_TICKS, category, data, date_axis, guide, layer, number, target
 from oddsaudit.report.words.evidence import amount, standing
 from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.evidence import THRESHOLD
@@ -54,11 +54,7 @@ def evidence_chart(path: Sequence[EvidencePoint], terms: Terms = PRICES) -> Char
         "y", "Evidence", scale=scale, axis={"values": [10.0**power for power in powers], "format": ",~f"}
     )
     axis = {"tickCount": X_TICKS, "grid": False}
-    x = (
-        {"field": "x", "type": "temporal", "title": None, "scale": {"type": "utc"}, "axis": axis}
-        if dated
-        else number("x", "Events, in the order of the rows", axis=axis)
-    )
+    x = date_axis("x", axis) if dated else number("x", "Events, in the order of the rows", axis=axis)
     tips = [category("when", "Date")] * dated + [category("events", "Events"), category("text", "Evidence")]
     words = {
         "x": {"value": 4},
