@@ -62,7 +62,7 @@ FIXEST_BASE ?= python3.14
 
 .venv-fixest/installed:
 	$(FIXEST_BASE) -m venv .venv-fixest
-	.venv-fixest/bin/pip install --quiet pyfixest mpmath
+	.venv-fixest/bin/pip install --quiet pyfixest
 	@touch $@
 
 .venv-bench/installed: pyproject.toml benchmarks/requirements.txt

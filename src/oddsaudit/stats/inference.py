@@ -17,6 +17,8 @@ from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import Mean, mean_interval
 from oddsaudit.stats.uncertainty.tails import saddlepoint_pvalue, two_sided
 
+_SAFE_EXPONENT = 200  # exp of less can neither overflow nor vanish
+
 
 @dataclass(frozen=True)
 class Test:
@@ -121,7 +123,13 @@ class Sample:
     @cached_property
     def log_p(self) -> Floats:
         """Finite everywhere; an outcome that cannot win gets 0, and no weight."""
-        return np.log(np.where(self.possible > 0, self.possible, 1.0))
+        logs: Floats = self.possible.copy()
+        logs[self._impossible] = 1.0
+        return np.log(logs, out=logs)
+
+    @cached_property
+    def _impossible(self) -> Ints:
+        return np.flatnonzero(self.possible <= 0)
 
     def counted(self, values: Floats | Bools) -> Floats:
         """Flat values times their rows' mass, so that a plain sum of them is the weighted one."""
@@ -151,7 +159,13 @@ class Sample:
 
     def centred(self, values: Floats) -> Floats:
         means: Floats = self.fields.spread(self.fields.sum(self.possible * values))
-        return values - means
+        return np.subtract(values, means, out=means)
+
+    def gaps(self, values: Floats) -> Floats:
+        """What each outcome would add to the weighted excess. 0 for one that cannot win."""
+        gaps = self.centred(values)
+        gaps[self._impossible] = 0.0
+        return self.weighed(gaps)
 
     def null_variance(self, values: Floats) -> float:
         """Of the sum of the winners' values, with the design effect."""
@@ -166,9 +180,9 @@ class Sample:
         Clusters count as `design_effect` copies of a sample that many times smaller. An excess of up to
         `slack` counts as none.
         """
-        gaps = self.weighed(np.where(self.possible > 0, self.centred(values), 0.0))
-        residuals = gaps[self.winners]
-        variances = self.fields.sum(self.possible * gaps * gaps)
+        gaps = self.gaps(values)
+        residuals, squares = gaps[self.winners], self.possible * gaps
+        variances = self.fields.sum(np.multiply(squares, gaps, out=squares))
         excess, variance = self.clusters.sum(residuals), self.clusters.sum(variances)
         if variance < 1e-20:
             return Test(0.0, 0.0, 1.0, 1.0, 0.0)
@@ -193,19 +207,32 @@ class Sample:
 
     def tilted(self, values: Floats, tilt: float) -> tuple[Floats, float]:
         """Probabilities in proportion to p * exp(tilt * values), and the sum of the log normalisers."""
-        exponents = np.where(self.possible > 0, tilt * values, -np.inf)
-        peaks = self.fields.reduce(np.maximum, exponents)
-        weights = self.possible * np.exp(exponents - self.fields.spread(peaks))
-        totals = self.fields.sum(weights)
-        return weights / self.fields.spread(totals), self.clusters.sum(np.log(totals) + peaks)
+        weights, totals, normaliser = self._tilted(values, tilt)
+        weights /= self.fields.spread(totals)
+        return weights, normaliser
 
     def cumulants(self, values: Floats, tilt: float) -> tuple[float, float, float]:
         """The cumulant generating function at `tilt` of the sum of weighed values, and two derivatives."""
-        p, cumulant = self.tilted(values, tilt)
-        p *= values
-        means, squares = self.fields.sum(p), self.fields.sum(p * values)
+        weights, totals, cumulant = self._tilted(values, tilt)
+        means, squares = (
+            self.fields.sum(np.multiply(weights, values, out=weights)) / totals for _ in range(2)
+        )
         curvature = self.clusters.sum(squares) - self.clusters.dot(means, means)
         return cumulant, self.clusters.sum(means), max(curvature, 1e-300)
+
+    def _tilted(self, values: Floats, tilt: float) -> tuple[Floats, Floats, float]:
+        """`tilted`, before each event is divided by its total; and those totals."""
+        exponents, shift = tilt * values, 0.0
+        low, high = np.minmax(exponents)
+        if not -_SAFE_EXPONENT < low <= high < _SAFE_EXPONENT:
+            exponents[self._impossible] = -np.inf
+            peaks = self.fields.reduce(np.maximum, exponents)
+            exponents -= self.fields.spread(peaks)
+            shift = self.clusters.sum(peaks)
+        weights: Floats = np.exp(exponents, out=exponents)
+        weights *= self.possible
+        totals = self.fields.sum(weights)
+        return weights, totals, self.clusters.sum(np.log(totals)) + shift
 
     def _solve(
         self, gaps: Floats, target: float, variance: float, jump: float

@@ -10,7 +10,7 @@ from importlib import metadata, resources
 from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
 
-PACKAGES = ("oddsaudit", "charset_normalizer", "jinja2", "markupsafe", "mpmath")
+PACKAGES = ("oddsaudit", "charset_normalizer", "jinja2", "markupsafe")
 """All that is imported between CSV text and the HTML report, but `runtime.WHEELS`. Compiled parts are optional."""
 
 _UNUSED_FOLDERS = {"__pycache__", "tests"}

@@ -29,14 +29,14 @@ def parse(roles: Roles) -> Parsed:
         table.borrow(paired.other, paired.partner)
         table.drop(paired.partner < 0, "no match in the joined table")
     later = [condition for condition in asked if not table.has(condition.column)]
-    unchosen = table.kept.copy()
+    unfiltered = table.fork()
     where.keep_rows(table, {"where": [str(condition) for condition in asked if condition not in later]})
-    unchosen &= ~table.kept
     if roles.layout:
         parsed = roles.layout.read(table, options, roles.layout_sources)
         table = parsed.table
         table.load(name for spec in roles.sources for name in spec.every_column)
     else:
+        unchosen = unfiltered.kept & ~table.kept
         parsed = read_results(table, roles)
         drop_unplayed(parsed, roles)
         _check_whole_events(parsed, roles, unchosen)

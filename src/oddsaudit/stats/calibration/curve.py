@@ -12,6 +12,7 @@ from oddsaudit.records import Record
 from oddsaudit.stats import arguments
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Seed
 from oddsaudit.stats.calibration.isotonic import contract_order, isotonic_rows, sort_contracts
+from oddsaudit.stats.uncertainty.binomial import binomial_draws
 from oddsaudit.stats.uncertainty.clusters import Clusters
 
 CELLS = 200
@@ -156,13 +157,13 @@ def _draw_wins(
     price: Floats, count: Floats, clump: Floats, n_resamples: int, rng: np.random.Generator
 ) -> Floats:
     """(R, G) wins. Dependent or heavy contracts win in clumps, sized by cell, which keeps longshots' skew."""
-    shape = (len(price), n_resamples)  # numpy draws fastest when one cell's draws are consecutive
     clumps = np.maximum(count / np.maximum(clump, 1), 1)[:, None]
     trials = np.floor(clumps)
     if (clump > 1).any():
         # Round up or down at random, so that the mean of 1 / trials, and so the variance, is exact.
-        trials = trials + (rng.random(shape) < (clumps - trials) * (trials + 1) / clumps)
-    wins = rng.binomial(trials.astype(np.intp), price[:, None], shape) * (count[:, None] / trials)
+        trials = trials + (rng.random((len(price), n_resamples)) < (clumps - trials) * (trials + 1) / clumps)
+    wins = binomial_draws(trials, price[:, None], n_resamples, rng)
+    wins *= count[:, None] / trials
     return np.ascontiguousarray(wins.T)
 
 

@@ -10,9 +10,7 @@ _MAX_ROUNDS = 40  # real data take about 15; a long rise before a fall takes one
 
 def sort_contracts(p: Floats, won: Bools) -> tuple[Floats, Bools]:
     """Sort by price, with winners first among equal prices."""
-    keys = _keys(p, won)
-    keys.sort()
-    won = (keys.astype(np.uint8) & 1) == 0
+    keys, won = _sorted_keys(p, won)
     keys >>= 1
     return keys.view(np.float64), won
 
@@ -20,6 +18,12 @@ def sort_contracts(p: Floats, won: Bools) -> tuple[Floats, Bools]:
 def contract_order(p: Floats, won: Bools) -> Ints:
     """The order of `sort_contracts`, which is slower to find."""
     return np.argsort(_keys(p, won))
+
+
+def _sorted_keys(p: Floats, won: Bools) -> tuple[NDArray[np.uint64], Bools]:
+    keys = _keys(p, won)
+    keys.sort()
+    return keys, (keys.astype(np.uint8) & 1) == 0
 
 
 def _keys(p: Floats, won: Bools) -> NDArray[np.uint64]:
@@ -36,7 +40,7 @@ def isotonic_blocks(p: Floats, won: Bools, mass: Floats | None = None) -> tuple[
     (array([0., 1., 1.]), array([1., 2., 1.]))
     """
     if mass is None:
-        won = sort_contracts(p, won)[1]
+        won = _sorted_keys(p, won)[1]
     else:
         order = contract_order(p, won)
         won, mass = won[order], mass[order]

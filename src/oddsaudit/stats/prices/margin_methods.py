@@ -83,18 +83,32 @@ def odds_ratio(q: Floats) -> Floats:
 def shin(q: Floats) -> Floats:
     """(1 - z) p² + z p = q² / sum(q). Newton's steps on 2 (1 - z) (sum(p) - 1), which is convex in z."""
     total, extra = q.sum(axis=0), len(q) - 2
-    a = q * q * (2 / total)
+    a = q * q
+    a *= 2 / total
     floor = a * (2 - a)
 
-    def step(z: Floats) -> tuple[Floats, Floats, Floats]:
-        gap = z - a
-        root = np.sqrt(gap * gap + floor)
-        excess = root.sum(axis=0) - 2 - extra * z
-        scale = np.maximum(1 - z, 0.01)  # near z = 1, rounding alone would exceed the tolerance
-        return root - z, excess / scale, z - excess / ((gap / root).sum(axis=0) - extra)
+    def roots(z: Floats) -> tuple[Floats, Floats, Floats]:
+        """The square roots in the formula for p, their slopes in z, and the step in z."""
+        slope = z - a
+        root = slope * slope
+        root += floor
+        slope /= np.sqrt(root, out=root)
+        return root, slope, (2 + extra * z - root.sum(axis=0)) / (slope.sum(axis=0) - extra)
 
-    first_step = 2 * (np.sqrt(total) - 1) / (np.sqrt(total) + extra)
-    return proportional(_solve(step, first_step))
+    def step(z: Floats) -> tuple[Floats, Floats, Floats]:
+        root, slope, move = roots(z)
+        # Following the slopes leaves an error under move² / root, so a small move need not be checked by another.
+        error = move * move / (root.min(axis=0) * np.maximum(1 - z, 0.01))
+        slope *= move
+        root += slope
+        root -= (better := z + move)
+        return root, error, better
+
+    rising = np.sqrt(total)
+    guess = 2 * (rising - 1) / (rising + extra)
+    root, slope, move = roots(guess)
+    bend = move * ((1 - slope * slope) / root).sum(axis=0) / (slope.sum(axis=0) - extra)
+    return proportional(_solve(step, guess + move / (1 + np.clip(bend, -0.5, 0.5) / 2)))  # Halley's step
 
 
 def jensen_shannon(q: Floats) -> Floats:

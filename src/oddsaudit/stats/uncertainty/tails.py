@@ -1,11 +1,14 @@
-"""Tail probabilities and quantiles. mpmath is slow to import, so it loads only where it is needed."""
+"""Tail probabilities and quantiles."""
 
 import math
 from functools import cache
 from statistics import NormalDist
 
+import numpy as np
+
 Z95 = NormalDist().inv_cdf(0.975)
 _NEARLY_NORMAL = 120  # degrees of freedom from which a normal 95% interval covers 94.8% or more
+_TERMS = np.arange(1200.0)
 
 
 def normal_quantile(share: float) -> float:
@@ -16,9 +19,17 @@ def two_sided(statistic: float, freedom: float = math.inf) -> float:
     """P(|T| >= |statistic|) for Student's t, or for the normal by default."""
     if freedom >= _NEARLY_NORMAL or not math.isfinite(statistic):
         return math.erfc(abs(statistic) / math.sqrt(2))
-    import mpmath
+    # An incomplete beta function by its series (DLMF 8.17.8), from the side where that converges quickly.
+    t, half = abs(statistic), freedom / 2
+    share, edge = freedom / (freedom + t * t), t * _density(t, freedom)
+    first, x = (half, share) if t >= 2 else (0.5, 1 - share)
+    series = 1 + float(np.cumprod((half + 0.5 + _TERMS) / (first + 1 + _TERMS) * x).sum())
+    return edge * series / half if t >= 2 else 1 - 2 * edge * series
 
-    return float(mpmath.fp.betainc(freedom / 2, 0.5, 0, freedom / (freedom + statistic**2), regularized=True))
+
+def _density(t: float, freedom: float) -> float:
+    peak = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)) / math.sqrt(freedom * math.pi)
+    return peak * math.pow(1 + t * t / freedom, -(freedom + 1) / 2)
 
 
 @cache
@@ -28,12 +39,10 @@ def t95(freedom: int) -> float:
         return Z95
     if freedom < 1:
         return math.nan
-    import mpmath
-
-    def miss(t: float) -> float:
-        return math.log(two_sided(float(t), freedom) / 0.05)
-
-    return float(mpmath.findroot(miss, (Z95, Z95 + 3 / freedom), tol=1e-12))
+    t = Z95
+    while (step := (two_sided(t, freedom) - 0.05) / (2 * _density(t, freedom))) > 1e-12:
+        t += step  # the tail is convex, so Newton's steps never overshoot
+    return t
 
 
 def saddlepoint_pvalue(deviance: float, wald: float) -> float:
