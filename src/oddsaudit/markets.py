@@ -210,6 +210,11 @@ class Markets:
             len(self), self.cluster, np.prod(weights, axis=0) if weights else None, self.repeats
         )
 
+    @cached_property
+    def won(self) -> Bools:
+        """Flat marks of the winners."""
+        return self.fields.won(self.winner)
+
     @property
     def suspects(self) -> int:
         return 0 if self.suspect is None else round(self.clusters.sum(self.suspect))

@@ -11,7 +11,7 @@ from oddsaudit.analyses.findings import LEVEL
 from oddsaudit.analyses.samples.offered import Offered
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
-from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.arrays import Floats, Ints, ratio
 from oddsaudit.stats.money.ledger import Ledger, rows_by_code
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
@@ -51,11 +51,15 @@ class Returns:
     def __init__(
         self, bands: Sequence[Ints], offered: Offered, quotes: Offered, floor: float, *, against: bool
     ) -> None:
-        costs = [quotes.cost(against=against)[band] for band in bands]
-        self.outcomes = [band[cost >= floor - _ROUNDING] for band, cost in zip(bands, costs, strict=True)]
+        costs = quotes.cost(against=against)
+        is_bet = costs >= floor - _ROUNDING
+        self.outcomes = bands if is_bet.all() else [band[is_bet[band]] for band in bands]
+        on_offer = [
+            len(bets) > 0 or not np.isnan(costs[band]).all()
+            for band, bets in zip(bands, self.outcomes, strict=True)
+        ]
         self.ledgers = [Ledger(offered.offers(each, against=against)) for each in self.outcomes]
         self.against = against
-        on_offer = [not np.isnan(cost).all() for cost in costs]
         self._shown = [on_offer[at] if len(band) else any(on_offer) for at, band in enumerate(bands)]
 
     def estimate(self, band: int) -> Estimate | None:
@@ -70,8 +74,7 @@ class BandTable:
         self, offers: ShownOutcomes, edges: Floats, *, floor: float = 0.0, fee: str | None = None
     ) -> None:
         self.offers, self.edges, self.claims = offers, edges, offers.banded(edges)
-        self._wins = self.claims.wins()
-        self._prices = self.claims.mean(offers.p)
+        self._prices = ratio(self.claims.prices, self.claims.mass)
         self._readings = np.array(
             [self.claims.mean(p[offers.shown]) for p in offers.view.readings] or [self._prices]
         )
@@ -79,11 +82,11 @@ class BandTable:
         slack = (ends.down, ends.up) if ends else ()
         means = [self.claims.mean(side[offers.shown]) for side in slack]
         self._down, self._up = means or [np.zeros(len(edges))] * 2
-        self._frequencies = self.claims.mean(offers.won)
+        self._frequencies = ratio(self.claims.winners, self.claims.mass)
         markets, source = offers.view.markets, offers.view.source
         flat = np.arange(len(source.p))[offers.shown]
         bands = [flat[rows] for rows in rows_by_code(self.claims.band, self.claims.bands)]
-        quotes, with_fees = Offered.of(markets, source), Offered.after_fees(markets, source, fee)
+        quotes, with_fees = offers.view.offered, Offered.after_fees(markets, source, fee)
 
         def sides(offered: Offered) -> list[Returns]:
             return [Returns(bands, offered, quotes, floor, against=against) for against in (False, True)]
@@ -105,7 +108,7 @@ class BandTable:
     def _pvalue(self, band: int, prices: Floats) -> float:
         """Against the nearest chance that these mean prices can stand for."""
         low, high = prices.min() - self._down[band], prices.max() + self._up[band]
-        return self._wins.pvalue(band, min(max(self._frequencies[band], low), high))
+        return self.claims.wins.pvalue(band, min(max(self._frequencies[band], low), high))
 
     def rows(self) -> Rows[Band]:
         return Rows(self.row(band) for band in range(self.claims.bands))
@@ -119,7 +122,7 @@ class BandTable:
             n=n,
             mean_price=price,
             frequency=frequency,
-            gap=self._wins.rate(band).scaled(1, -price) if n else UNDEFINED,
+            gap=self.claims.wins.rate(band).scaled(1, -price) if n else UNDEFINED,
             reliability=float(self.claims.mass[band] / self.claims.mass.sum()) * (frequency - price) ** 2
             if n
             else 0.0,

@@ -8,7 +8,7 @@ import numpy as np
 from oddsaudit.analyses.accuracy.miscalibration import MarginSpread, Miscalibration, OutcomeGap, Tilt
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, InGroup, Tested, VerdictTest
 from oddsaudit.analyses.samples.doubts import Question, bounce_of, bounces, tested
-from oddsaudit.analyses.samples.offered import Offered
+from oddsaudit.analyses.samples.offered import offers_on
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import YES_NO
 from oddsaudit.stats.arrays import Bools, Floats
@@ -133,12 +133,13 @@ def _outcome_gap(view: View, label: str) -> OutcomeGap:
 
 def _earned(view: View, marks: Bools) -> float | None:
     """The return of backing these outcomes to win equal sums. None unless all had a price on offer."""
-    offered, outcomes = Offered.of(view.markets, view.source), np.flatnonzero(marks)
-    cost = offered.back[outcomes]
-    if np.isnan(cost[view.source.quoted[outcomes] > 0]).any() or np.isnan(cost).all():
+    outcomes = np.flatnonzero(marks)
+    cost = view.offered.back[outcomes]
+    missing = np.isnan(cost)
+    if missing.all() or view.source.quoted[outcomes[missing]].any():
         return None
-    outcomes = offered.on_offer(outcomes)
-    ledger = Ledger(offered.offers(outcomes, stake=offered.back[outcomes]))
+    outcomes, cost = outcomes[~missing], cost[~missing]
+    ledger = Ledger(offers_on(view.markets, outcomes, cost, stake=cost))
     return ledger.profit / ledger.staked
 
 
@@ -164,7 +165,7 @@ def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Findin
         tried = min(max(np.count_nonzero(strength > _CONTENDS), 1), _CANDIDATES)
         results = []
         for at, code in np.argwhere(eligible)[np.argsort(-strength, kind="stable")[:tried]].tolist():
-            part = view.take(np.flatnonzero(grouping.codes == code))
+            part = view.bare.take(np.flatnonzero(grouping.codes == code))
             if part.testable and (test := tested(part, question(part, labels[at]))):
                 results.append((test, grouping.names[code], labels[at], part))
         if results:

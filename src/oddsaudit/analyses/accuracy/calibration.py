@@ -115,10 +115,10 @@ def _dependence(offers: ShownOutcomes) -> tuple[float, float]:
 def _band_reliability(
     claims: BandedClaims, coupling: float, n_resamples: int, rng: np.random.Generator
 ) -> NullRange:
-    filled, wins = claims.count > 0, claims.wins()
-    shares, prices = claims.mass[filled] / claims.mass.sum(), claims.mean(claims.p)[filled]
+    filled, wins = claims.count > 0, claims.wins
+    shares, prices = claims.mass[filled] / claims.mass.sum(), claims.prices[filled] / claims.mass[filled]
     trials, scale = np.maximum(wins.trials[filled].round(), 1), wins.scale[filled]
     draws = rng.binomial(trials.astype(np.intp), np.minimum(prices / scale, 1), (n_resamples, len(trials)))
     null = sorted_null((draws / trials * scale - prices) ** 2 @ shares, coupling)
-    observed = (claims.mean(claims.won)[filled] - prices) ** 2 @ shares
+    observed = (claims.winners[filled] / claims.mass[filled] - prices) ** 2 @ shares
     return NullRange(float(observed), float(null[n_resamples // 2]), float(null[n_resamples * 19 // 20]))

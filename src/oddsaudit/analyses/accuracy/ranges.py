@@ -7,22 +7,36 @@ import numpy as np
 
 from oddsaudit.analyses.accuracy.bands import Band, BandTable
 from oddsaudit.analyses.findings import MIN_CLUSTERS
+from oddsaudit.analyses.samples.offered import Offered
 from oddsaudit.analyses.samples.shown_outcomes import ShownOutcomes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
-from oddsaudit.records import Record
+from oddsaudit.records import Estimate, Record
+from oddsaudit.stats.arrays import Bools
+from oddsaudit.stats.calibration.bins import band_index
+from oddsaudit.stats.money.ledger import Ledger
 
 _LONGSHOTS = (0.1, 0.2, 0.35)
 _FAVOURITE = 0.5
 
 
 @dataclass(frozen=True)
+class End(Record):
+    from_: float
+    to: float
+    n: int
+    return_: Estimate
+    """The profit on equal stakes at the prices on offer."""
+    return_after_fees: Estimate | None
+
+
+@dataclass(frozen=True)
 class Ends(Record):
     """The ranges depend on the prices alone, so no choice among them can flatter a result."""
 
-    longshots: Band
+    longshots: End
     """Under 10%; or under 20% or 35%, where it takes that to expect enough winners."""
-    favourites: Band
+    favourites: End
     """From 50%; or all that are not longshots, where few are that short."""
 
 
@@ -38,23 +52,27 @@ def ends(offers: ShownOutcomes, settings: Settings) -> Ends | None:
     p, rows = offers.p, offers.rows
     cheap = next((cut for cut in _LONGSHOTS if rows.sum(p * (p < cut)) >= MIN_CLUSTERS), _LONGSHOTS[-1])
     dear = _FAVOURITE if rows.sum(p >= _FAVOURITE) >= MIN_CLUSTERS else cheap
-    table = _table(offers, [cheap, dear], settings)
-    longshots, favourites = table.row(0), table.row(table.claims.bands - 1)
-    if any(
-        band.n < MIN_CLUSTERS or band.return_ is None or np.isnan(band.return_.value)
-        for band in (longshots, favourites)
-    ):
+    place = band_index(p, np.array([0, cheap, dear, 1]))
+    longshots, favourites = (
+        _end(offers, 0.0, cheap, place == 0, settings),
+        _end(offers, dear, 1.0, place == 2, settings),
+    )
+    return Ends(longshots, favourites) if longshots and favourites else None
+
+
+def _end(offers: ShownOutcomes, low: float, high: float, inside: Bools, settings: Settings) -> End | None:
+    view, count = offers.view, round(offers.rows.sum(inside))
+    outcomes = view.offered.on_offer(np.arange(len(view.source.p))[offers.shown][inside])
+    if count < MIN_CLUSTERS or not len(outcomes):
         return None
-    return Ends(longshots, favourites)
+    charged = Offered.after_fees(view.markets, view.source, settings.fee)
+    net = Ledger(charged.offers(outcomes)).yield_ if charged else None
+    return End(low, high, count, Ledger(view.offered.offers(outcomes)).yield_, net)
 
 
 def chosen_bands(kinds: Sequence[tuple[str, View]], settings: Settings) -> Iterator[ChosenBand]:
+    """With no floor on the price, like the band table."""
     for low, high in settings.ranges:
         for name, view in kinds:
-            table = _table(ShownOutcomes.of(view, both_sides=True), [low, high], settings)
-            yield ChosenBand(name, table.row(int(low > 0)))
-
-
-def _table(offers: ShownOutcomes, cuts: Sequence[float], settings: Settings) -> BandTable:
-    """With no floor on the price, like the band table."""
-    return BandTable(offers, np.unique([0.0, *cuts, 1.0]), fee=settings.fee)
+            offers, edges = ShownOutcomes.of(view, both_sides=True), np.unique([0.0, low, high, 1.0])
+            yield ChosenBand(name, BandTable(offers, edges, fee=settings.fee).row(int(low > 0)))

@@ -1,6 +1,7 @@
 """The bets that a source really offered, ready for the ledger."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.fields import pick
 from oddsaudit.stats.money.fees import Fee
 from oddsaudit.stats.money.offers import Offers
-from oddsaudit.stats.uncertainty.clusters import Clusters, compact
+from oddsaudit.stats.uncertainty.clusters import Clusters
 
 _NEAR_ZERO = 1e-9  # a cost that is 0 but for rounding cannot be bought
 
@@ -75,14 +76,12 @@ def offers_on(
     markets: Markets, outcomes: Ints, cost: Floats, *, against: bool = False, stake: Floats | None = None
 ) -> Offers:
     """Bets at `cost` on, or against, the outcomes at these rising flat positions. Weights scale the stakes."""
-    fields = markets.fields
-    event = fields.event[outcomes]
-    won = (fields.starts[event] + markets.winner[event] == outcomes) != against
+    event, won = markets.fields.event[outcomes], markets.won[outcomes] != against
     clusters = Clusters.of(len(event), pick(markets.cluster, event), repeats=pick(markets.repeats, event))
-    if clusters.codes is None and (event[1:] == event[:-1]).any():
-        clusters = replace(clusters, codes=compact(event))
+    if clusters.codes is None and not (is_new := event[1:] != event[:-1]).all():
+        clusters = replace(clusters, codes=np.cumulative_sum(is_new, dtype=np.intp, include_initial=True))
     settled, stakes = pick(markets.settled, event), [stake, pick(markets.importance, event)]
     if markets.places is not None:  # the parts of a dead heat share one stake
         settled, stakes = None, [*stakes, settled]
     given = [each for each in stakes if each is not None]
-    return Offers(cost, won, clusters, np.prod(given, axis=0) if given else None, settled)
+    return Offers(cost, won, clusters, reduce(np.multiply, given) if given else None, settled)

@@ -1,6 +1,6 @@
 """The outcomes that tables and curves show, each as a claim that can be bought."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,7 @@ class ShownOutcomes:
     p: Floats
     won: Bools
     event: Ints
+    _banded: dict[bytes, BandedClaims] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, view: View, *, both_sides: bool = False) -> ShownOutcomes:
@@ -32,7 +33,7 @@ class ShownOutcomes:
         elif markets.kind == "runners" and markets.standalone is not None:
             shown = np.delete(np.arange(len(view.source.p)), fields.starts[markets.standalone] + 1)
         p = np.ascontiguousarray(view.source.p[shown])
-        return cls(view, shown, p, fields.won(markets.winner)[shown], fields.event[shown])
+        return cls(view, shown, p, markets.won[shown], fields.event[shown])
 
     @property
     def one_sided(self) -> bool:
@@ -65,5 +66,7 @@ class ShownOutcomes:
         return self.view.sample.null_variance(self.flat(weights))
 
     def banded(self, edges: Floats) -> BandedClaims:
-        band = band_index(self.p, edges).astype(np.intp, copy=False)
-        return BandedClaims(self.p, self.won, self.event, band, len(edges) - 1, self.view.sample.clusters)
+        if (key := edges.tobytes()) not in self._banded:
+            band, clusters = band_index(self.p, edges), self.view.sample.clusters
+            self._banded[key] = BandedClaims(self.p, self.won, self.event, band, len(edges) - 1, clusters)
+        return self._banded[key]

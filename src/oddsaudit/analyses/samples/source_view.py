@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, Kind, VerdictTest
+from oddsaudit.analyses.samples.offered import Offered
 from oddsaudit.markets import Markets
 from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
@@ -77,6 +78,17 @@ class View:
     def sample(self) -> Sample:
         markets = self.markets
         return Sample(markets.fields, self.source.p, markets.winner, markets.clusters)
+
+    @cached_property
+    def offered(self) -> Offered:
+        """At the quotes, before any fee."""
+        return Offered.of(self.markets, self.source)
+
+    @cached_property
+    def bare(self) -> View:
+        """Without the groups and the other margin methods, so that parts of it are quick to take."""
+        markets = replace(self.markets, groups={}, teams=(), league=None, lead=None, period=None)
+        return View(markets, self.events, {}, cut=self.cut, tick=self.tick)
 
     @cached_property
     def extremes(self) -> Extremes | None:

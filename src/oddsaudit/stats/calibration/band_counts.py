@@ -65,14 +65,25 @@ class BandedClaims:
     def mean(self, values: Floats | Bools) -> Floats:
         return ratio(self.total(values), self.mass)
 
+    @cached_property
+    def prices(self) -> Floats:
+        """Their sum."""
+        return self.total(self.p)
+
+    @cached_property
+    def winners(self) -> Floats:
+        at = np.flatnonzero(self.won)
+        return np.bincount(self.band[at], pick(self.rows.mass, at), self.bands).astype(float, copy=False)
+
+    @cached_property
     def wins(self) -> Wins:
         """A band with no winner keeps its trials."""
         weight = self.rows.weight
         unit = np.ones(self.bands) if weight is None else self.mean(weight)  # of one effective claim
-        wins, effect = self.total(self.won), self.design_effects(self.won - self.p)
+        effect = np.ones(self.bands) if self._by_cluster is None else self.design_effects(self.won - self.p)
         if weight is not None:
             effect *= np.maximum(*(self._lumpiness(side * 1.0, unit) for side in (self.won, ~self.won)))
-        wins = ratio(wins, unit, 0.0)
+        wins = ratio(self.winners, unit, 0.0)
         trials = np.maximum(self.trials, wins)
         return Wins(wins / effect, trials / effect, ratio(trials * unit, self.mass))
 
@@ -85,11 +96,10 @@ class BandedClaims:
         """An event is one trial, however many of its claims share a band. Uneven trials count for less."""
         if self._by_event is None and self.rows.weight is None:
             return self.count.astype(float)
-        by_count, by_price = (
-            ratio(self.total(size) ** 2, self._event_squares(size), 0.0)
-            for size in (np.ones(len(self.p)), self.p)
-        )
-        return by_count if self._by_event is None else np.maximum(by_count, by_price)
+        by_count = ratio(self.mass**2, self._event_squares(np.ones(len(self.p))), 0.0)
+        if self._by_event is None:
+            return by_count
+        return np.maximum(by_count, ratio(self.prices**2, self._event_squares(self.p), 0.0))
 
     def design_effects(self, residuals: Floats) -> Floats:
         """`Clusters.design_effect`, for every band at once."""
@@ -126,8 +136,11 @@ class BandedClaims:
         return None if self.clusters.codes is None else self._cells(self.clusters.codes[self.event])
 
     def _cells(self, unit: Ints) -> Ints:
-        """Each claim's (unit, band) cell."""
-        return compact(unit.astype(np.int64) * self.bands + self.band).astype(np.intp, copy=False)
+        """For each claim, the position of one claim that stands for its (unit, band) cell."""
+        cells = compact(unit.astype(np.int64) * self.bands + self.band)
+        chosen = np.empty(cells.max() + 1, np.int32)
+        chosen[cells] = np.arange(len(cells), dtype=np.int32)
+        return chosen[cells].astype(np.intp)
 
     def _event_squares(self, values: Floats) -> Floats:
         """For each band, the sum over events of the square of the event's weighted total."""

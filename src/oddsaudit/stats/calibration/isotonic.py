@@ -40,10 +40,13 @@ def isotonic_blocks(p: Floats, won: Bools, mass: Floats | None = None) -> tuple[
     (array([0., 1., 1.]), array([1., 2., 1.]))
     """
     if mass is None:
-        won = _sorted_keys(p, won)[1]
-    else:
-        order = contract_order(p, won)
-        won, mass = won[order], mass[order]
+        return sorted_blocks(_sorted_keys(p, won)[1], None)
+    order = contract_order(p, won)
+    return sorted_blocks(won[order], mass[order])
+
+
+def sorted_blocks(won: Bools, mass: Floats | None) -> tuple[Floats, Floats]:
+    """`isotonic_blocks`, for contracts in the order of `sort_contracts`."""
     # A step can begin only where a winner follows a loser, which never happens among equal prices.
     changes = np.flatnonzero(won[1:] != won[:-1]) + 1
     ends = np.concatenate([[0] * (1 if won[0] else 2), changes, [len(won)] * (2 if won[-1] else 1)])

@@ -10,7 +10,7 @@ import numpy as np
 
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Bools, Floats
-from oddsaudit.stats.calibration.isotonic import contract_order, isotonic_rows, sort_contracts
+from oddsaudit.stats.calibration.isotonic import contract_order, sort_contracts, sorted_blocks
 
 THRESHOLDS = np.arange(101) / 100
 _POINTS = 100  # at most about so many on a ROC curve
@@ -44,15 +44,17 @@ def threshold_curves(p: Floats, won: Bools, mass: Floats | None = None) -> tuple
     (0.5, 0.75, 0.875)
     """
     if mass is None:
-        (p, won), mass = sort_contracts(p, won), np.ones(len(p))
+        p, won = sort_contracts(p, won)
     else:
         order = contract_order(p, won)
         p, won, mass = p[order], won[order], mass[order]
     starts = np.flatnonzero(np.diff(p, prepend=-1.0))
-    wins, losses = (np.add.reduceat(mass * side, starts) / mass.sum() for side in (won, ~won))
+    shares = 1 / len(p) if mass is None else mass / mass.sum()
+    wins, losses = (np.add.reduceat(shares * side, starts) for side in (won, ~won))
     rate = wins.sum(keepdims=True)
     naive = _elementary(rate, rate, 1 - rate)
-    return MurphyDiagram(THRESHOLDS, _elementary(p[starts], wins, losses), naive), _roc(wins, losses)
+    murphy = MurphyDiagram(THRESHOLDS, _elementary(p[starts], wins, losses), naive)
+    return murphy, _roc(wins, losses, *sorted_blocks(won, mass))
 
 
 def _elementary(levels: Floats, wins: Floats, losses: Floats) -> Floats:
@@ -65,12 +67,11 @@ def _elementary(levels: Floats, wins: Floats, losses: Floats) -> Floats:
     return scores
 
 
-def _roc(wins: Floats, losses: Floats) -> RocCurve:
+def _roc(wins: Floats, losses: Floats, won: Floats, count: Floats) -> RocCurve:
+    """From the shares at each forecast, and in each step of the rising fit."""
     if not (wins.any() and losses.any()):
         return RocCurve(math.nan, math.nan, np.zeros(0), np.zeros(0))
-    fit = isotonic_rows(wins[None], wins + losses)[0]
-    steps = np.flatnonzero(np.diff(fit, prepend=-1.0) > _ROUNDING)
-    hits, alarms = (np.add.reduceat(shares, steps)[::-1] / shares.sum() for shares in (wins, losses))
+    hits, alarms = (shares[::-1] / shares.sum() for shares in (won, count - won))
     x, y = (np.minimum(np.concatenate([[0.0], np.cumsum(shares)]), 1.0) for shares in (alarms, hits))
     kept = np.flatnonzero(np.diff(np.floor((x + y) * _POINTS / 2 + 1e-6), prepend=-1.0))
     return RocCurve(_area(wins[::-1], losses[::-1]), _area(hits, alarms), x[kept], y[kept])
