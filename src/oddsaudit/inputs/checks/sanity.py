@@ -12,6 +12,7 @@ from oddsaudit.inputs.values import codes
 from oddsaudit.markets import Markets
 from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.groups.means import Bins
 
 _ANYWAY = " If the data are right as they are, add --trust."
 _SURE = 0.98
@@ -137,9 +138,8 @@ def _check_swapped(
     """Two outcomes whose prices would forecast well if they changed places: in all, or in one file."""
     lean = p[:, pair[0]] - p[:, pair[1]]
     result = (winner == pair[0]).astype(float) - (winner == pair[1])
-    sums = np.array(
-        [np.bincount(part_of, x) for x in (None, lean, result, lean * lean, lean * result, result * result)]
-    )
+    files = Bins(part_of, len(table.parts))
+    sums = np.array([files.n, *map(files.sum, (lean, result, lean * lean, lean * result, result * result))])
     n, x, y, xx, xy, yy = np.column_stack([sums.sum(axis=1), sums])
     with np.errstate(all="ignore"):
         spread = yy - y * y / n

@@ -46,8 +46,8 @@ def keep_rows(table: Table, options: Options) -> None:
     >>> table.kept.tolist(), table.dropped
     ([False, True, False], {'outside sport=tennis,golf': 1, 'outside stake>=10': 1})
     """
-    asked = conditions(options, table.has)
-    table.load(condition.column for condition in asked)
+    if asked := conditions(options, table.has):  # even a load of no columns reads the files
+        table.load(condition.column for condition in asked)
     for condition in asked:
         keep(table.column(condition.column, "where", everywhere=False), condition)
 
