@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from oddsaudit import progress
@@ -14,11 +14,24 @@ _MOST_THREADS = 4
 
 def run_all[T](task: str, jobs: Sequence[Callable[[], T]], *, size: int) -> list[T]:
     """The jobs' results, in order. `size` is the length of the arrays that they work on."""
-    threads = min(os.process_cpu_count() or 1, _MOST_THREADS, len(jobs))
-    if threads < 2 or size not in _WORTH_THREADS or sys.platform == "emscripten":
+    threads = min(_threads(), len(jobs))
+    if threads < 2 or size not in _WORTH_THREADS:
         return _collected(task, (job() for job in jobs), len(jobs))
     with ThreadPoolExecutor(threads) as pool:
         return _collected(task, pool.map(lambda job: job(), jobs), len(jobs))
+
+
+def ahead[T, R](work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:
+    """`map`, with the next few pieces worked on meanwhile."""
+    if (threads := _threads()) < 2:
+        yield from map(work, pieces)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        yield from pool.map(work, pieces, buffersize=2 * threads)
+
+
+def _threads() -> int:
+    return 1 if sys.platform == "emscripten" else min(os.process_cpu_count() or 1, _MOST_THREADS)
 
 
 def _collected[T](task: str, results: Iterable[T], total: int) -> list[T]:

@@ -13,6 +13,7 @@ import typer
 from oddsaudit import __version__
 from oddsaudit.cli import audit, bets, console, demo, edges, fetch, odds, rank, web
 from oddsaudit.errors import InputError, ServiceError
+from oddsaudit.memory import reuse_memory
 lazy from oddsaudit.report.command import amended
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
@@ -49,8 +50,7 @@ def run() -> None:
     """`main`, in a process of its own, which is tuned for array work before numpy loads."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on mere vectors, more only slow it down
     gc.set_threshold(200_000)  # by default, the search for cycles takes a tenth of a short run
-    # Once it has freed this, glibc reuses smaller blocks; see M_MMAP_THRESHOLD in mallopt(3).
-    bytes(32_000_000)
+    reuse_memory()
     try:
         main()
     finally:

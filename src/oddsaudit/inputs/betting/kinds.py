@@ -8,7 +8,6 @@ import numpy as np
 
 from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.betting.headers import FREE_BET, Headers, plain_name, says
-from oddsaudit.inputs.betting.identities import identities
 from oddsaudit.inputs.betting.results import Ended, is_any
 from oddsaudit.inputs.names import MISSING, name_key, value_key
 from oddsaudit.inputs.tables.table import Column, choice
@@ -143,7 +142,7 @@ class Legs:
             parlay = table.kept
         if not parlay.any():
             return None
-        leader = codes.leaders(np.where(parlay, identities(column), -1), table)
+        leader = codes.leaders(np.where(parlay, column.identities(), -1), table)
         rows = np.bincount(leader)[leader] > 1
         return cls(column, leader, rows) if rows.any() else None
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from oddsaudit.inputs.betting.headers import Headers
-from oddsaudit.inputs.betting.identities import identities, may_repeat
 from oddsaudit.inputs.betting.related import naming_columns
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values import codes
@@ -19,7 +18,7 @@ _REASON = "the same bet again"
 def drop_repeated_bets(headers: Headers, time: Floats | None, ended: Ints, legs: Bools | None) -> None:
     """By the bet's id where there is one, and otherwise by all that describes it."""
     table, ids = headers.table, headers.get("bet_id")
-    if len(table.parts) == 1 and not (ids and may_repeat(ids)):
+    if len(table.parts) == 1 and not (ids and ids.may_repeat()):
         return
     ids = ids or headers.get("row_id")
     labels = [*map(table.optional, naming_columns(table)), *headers.all("pick", "market")]
@@ -28,7 +27,7 @@ def drop_repeated_bets(headers: Headers, time: Floats | None, ended: Ints, legs:
     numbered = np.zeros(len(table), dtype=bool)
     if ids is not None:
         key = _key([ids, *described], time)
-        numbered = identities(ids) >= 0
+        numbered = ids.identities() >= 0
         once = numbered & ("bet_id" in headers) & ~(np.False_ if legs is None else legs)
         again, last = _repeats(table, np.where(numbered, key, -1), once)
         if (

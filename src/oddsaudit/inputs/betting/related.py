@@ -8,7 +8,6 @@ import numpy as np
 
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.headers import Headers, matching, plain_name
-from oddsaudit.inputs.betting.identities import identities
 from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import listed, name_key, value_key
 from oddsaudit.inputs.tables.table import Table
@@ -41,7 +40,7 @@ def with_related(bets: Bets, headers: Headers, options: Options) -> Bets:
     """Set `cluster`, and `market` for commission."""
     table, given = headers.table, names(options, "cluster", headers.table.has)
     vouched = [name_key(name) for name in given] == ["none"] and not table.has("none")
-    keys = {name: identities(table.optional(name)) for name in naming_columns(table)}
+    keys = {name: table.optional(name).identities() for name in naming_columns(table)}
     named = {name: key for name, key in keys.items() if _names_one_thing(table, name, key, bets)}
     markets = [key for name, key in named.items() if matching([name], _MARKET)][:1]
     if given and not vouched:
@@ -109,7 +108,7 @@ def _unnamed_keys(headers: Headers, bets: Bets) -> Iterator[tuple[str, Ints]]:
     """Any column under which bets plainly share their results: alone, or within a day."""
     table, time = headers.table, bets.time
     rows = np.flatnonzero(table.kept)[:_SEARCHED]
-    keys = {name: identities(table.optional(name)) for name in label_columns(headers)}
+    keys = {name: table.optional(name).identities() for name in label_columns(headers)}
     days = (
         None if time is None else np.nan_to_num(time // DAY - np.nanmin(time) // DAY, nan=-1).astype(np.intp)
     )

@@ -12,6 +12,7 @@ from oddsaudit.stats.arrays import Floats
 
 LARGE = 20_000_000  # characters, from which loading DuckDB pays
 SAMPLE_ROWS = 3000
+SHORT = 16  # characters; numpy reads such numbers as fast
 _DECIMAL = re.compile(r"-?\d{1,9}(\.\d+)?(e[-+]?\d+)?|NA|")
 _WHOLE = re.compile(r"0|[1-9]\d{0,14}")
 _NOT_THOUSANDS = re.compile(r"\.\d{4}")

@@ -12,21 +12,27 @@ from pathlib import Path
 
 import numpy as np
 
+from oddsaudit import parallel
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.tables import decimals
 from oddsaudit.inputs.tables.header import Header, find_header
-from oddsaudit.inputs.tables.packed import pack
+from oddsaudit.inputs.tables.packed import Packed, pack
 from oddsaudit.inputs.tables.quoting import Splitter
 from oddsaudit.inputs.tables.regular import cell_places
 from oddsaudit.inputs.tables.table_file import FILLER, SAMPLE_ROWS, Batch, Part, is_totals
-from oddsaudit.stats.arrays import Floats
+from oddsaudit.memory import reuse_memory
+from oddsaudit.stats.arrays import Floats, Ints
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
-_BLOCK = 100_000  # characters: few enough to stay in the cache, and for no cell to be too long
+_BLOCK = 100_000  # characters, few enough to stay in the cache
+_LARGE_BLOCK = 2_000_000  # enough for threads to work side by side, and to reduce each column at once
 _LEADING_COMMENTS = re.compile(r"\A(?:#.*\n)*")
 _WIDE = re.compile(r"[^,;\t|\n]{0,40}(?:[,;\t|][^,;\t|\n]{1,40}){9}")
+
+type _Cut = tuple[str, list[Packed | list[str]] | None, int]
+"""A block; and if its lines are regular, its columns and the number of its rows."""
 
 
 class TextFile(Part):
@@ -78,7 +84,7 @@ class TextFile(Part):
         rows = _first_rows(self._head(decimals.SAMPLE_ROWS), self.separator, decimals.SAMPLE_ROWS)
         whole = [row for row in rows[self.header_row :] if len(row) == len(self.header)]
         many = [at for at in positions if decimals.are_many([row[at] for row in whole])]
-        if not many:
+        if not any(len(row[at]) > decimals.SHORT for at in many for row in whole):
             return {}
         found = decimals.parsed(self._path, self.separator, self.header_row, len(self.header), many)
         end = len(self.text) - len(tail := self.text[-1000:]) + len(tail.rstrip("\n"))
@@ -90,16 +96,16 @@ class TextFile(Part):
         }
 
     def _text_batches(self, positions: list[int]) -> Iterator[Batch]:
-        blocks, first_row = self._blocks(), 1
-        *top, rest = (first := next(blocks)).split("\n", self.header_row)
-        if not any(line.count('"') % 2 for line in top):  # each of these lines is a row
-            first, first_row = rest, self.header_row + 1
-        splitter = Splitter(blocks, self.separator, len(self.header))
-        for block in filter(None, chain([first], blocks)):
-            raw = block.encode()
-            may_cut = first_row > self.header_row and self._is_plain(block)
-            if may_cut and (places := cell_places(raw, self.separator, len(self.header), positions)):
-                yield np.arange(first_row, first_row := first_row + places[0].shape[1]), pack(raw, *places)
+        *top, rest = (first := next(self._blocks(self.text))).split("\n", self.header_row)
+        is_simple = not any(line.count('"') % 2 for line in top)  # each of these lines is a row
+        start = self.text.find("\n", _BLOCK) + 1 or len(self.text)
+        opening = self._cut(rest, positions) if is_simple else (first, None, 0)
+        cuts = chain([opening], self._cuts(start, positions))
+        first_row = self.header_row + 1 if is_simple else 1
+        splitter = Splitter((block for block, _, _ in cuts), self.separator, len(self.header))
+        for block, columns, count in cuts:
+            if columns and first_row > self.header_row:
+                yield np.arange(first_row, first_row := first_row + count), columns
                 continue
             try:
                 for rows in splitter.rows_from(block):
@@ -110,11 +116,42 @@ class TextFile(Part):
             except csv.Error as error:
                 raise self._malformed(error, first_row) from None
 
-    def _is_plain(self, block: str) -> bool:
-        """Whether no row can need mending, hold too long a cell or be the header again."""
-        heading = self.separator.join(map(str.strip, self._heading[:3]))
-        bare = block.replace('"', "") if '"' in block and self._heading[0].strip() in block else block
-        return not self.mend and len(block) <= limits.CELL_LENGTH and heading not in bare
+    def _cuts(self, start: int, positions: list[int]) -> Iterator[_Cut]:
+        """A large block with an odd line is cut again in small ones, so that few lines go the slow way."""
+
+        def cut(block: str) -> list[_Cut]:
+            _, columns, count = self._cut(block, positions)
+            if not columns:
+                return [self._cut(small, positions) for small in self._blocks(block)]
+            return [
+                (block, [each.reduced() if isinstance(each, Packed) else each for each in columns], count)
+            ]
+
+        if len(self.text) < 2 * _LARGE_BLOCK:
+            return (self._cut(block, positions) for block in self._blocks(self.text, start))
+        reuse_memory()
+        return chain.from_iterable(parallel.ahead(cut, self._blocks(self.text, start, _LARGE_BLOCK)))
+
+    def _cut(self, block: str, positions: list[int]) -> _Cut:
+        """No columns if a row may need mending, hold too long a cell or be the header again."""
+        if not block or self.mend:
+            return block, None, 0
+        raw = block.encode()
+        places = cell_places(raw, self.separator, len(self.header), [0, *positions])
+        if places is None or np.diff(places[0][0], append=len(raw)).max() > limits.CELL_LENGTH:
+            return block, None, 0
+        starts, lengths = places
+        if self._may_hold_header(raw, starts[0] + lengths[0]):
+            return block, None, 0
+        return block, pack(raw, starts[1:], lengths[1:]), starts.shape[1]
+
+    def _may_hold_header(self, raw: bytes, ends: Ints) -> bool:
+        """`ends` are those of each line's first cell, whose last bytes mostly tell without a search."""
+        names, signs = [name.strip().encode() for name in self._heading[:3]], np.frombuffer(raw, np.uint8)
+        for back, sign in enumerate(names[0][:-4:-1], 1):
+            if not len(ends := ends[signs.take(ends - back, mode="clip") == sign]):
+                return False
+        return self.separator.encode().join(names) in raw.replace(b'"', b"")
 
     def _malformed(self, error: csv.Error, row: int) -> InputError:
         if "limit" in str(error):
@@ -123,19 +160,18 @@ class TextFile(Part):
             problem = 'a quote is out of place. Put quotes around the whole cell, and double any " inside it.'
         return InputError(f"{self.name}, row {row}: {problem}")
 
-    def _blocks(self) -> Iterator[str]:
+    def _blocks(self, text: str, start: int = 0, size: int = _BLOCK) -> Iterator[str]:
         """The text in pieces that end with a line."""
-        start = 0
-        while start < len(self.text):
-            end = self.text.find("\n", start + _BLOCK) + 1 or len(self.text)
-            if end - start > limits.LINE_LENGTH + _BLOCK:
+        while start < len(text):
+            end = text.find("\n", start + size) + 1 or len(text)
+            if end - start > limits.LINE_LENGTH + size:
                 raise InputError(f"{self.name} has a line longer than {limits.LINE_LENGTH:,} characters.")
-            block = self.text[start:end].removesuffix("\n") + "\n"
+            block = text[start:end] if text[end - 1] == "\n" else text[start:end] + "\n"
             yield re.sub(r'" +(?=[,;|\t\n])', '"', block) if '"' in block else block  # padding after quotes
             start = end
 
     def _head(self, lines: int) -> str:
-        return "".join(line + "\n" for line in next(self._blocks()).split("\n", lines)[:-1])
+        return "".join(line + "\n" for line in next(self._blocks(self.text)).split("\n", lines)[:-1])
 
     def _sniff(self, head: str, chosen: int | None, above: int) -> tuple[str, Header]:
         """The separator that makes the most rows as wide as the header, and the header."""

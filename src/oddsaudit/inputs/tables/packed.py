@@ -1,92 +1,181 @@
-"""Short cells as 64-bit words, so that equal ones are found without making a string of each."""
+"""Cells as UTF-8 bytes of one width, padded with zeros, so that millions are handled without a string for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsaudit.stats.arrays import Ints
+from oddsaudit.stats.arrays import Bools, Ints
 
-LONGEST = 32  # bytes in a cell
-_MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
+type Padded = NDArray[np.bytes_]
+type Bytes = NDArray[np.uint8]
+type Words = NDArray[np.uint64]
+
+LONGEST = 128  # bytes in a cell
 _ODD = 0x9E3779B97F4A7C15  # multiplying by it mixes every bit into the top ones
+_CACHED = 1 << 18  # bytes that are worked on at a time
 
 
 @dataclass(frozen=True, eq=False)
 class Packed:
-    """(W, n): the UTF-8 bytes of n cells, eight to a word, padded with zeros.
+    """Row `i` holds `cells[places[i]]`, or without places, `cells[i]`.
 
-    >>> (cells,) = pack(b"Yes,No,Yes,", np.array([[0, 4, 7]]), np.array([[3, 2, 3]]))
-    >>> texts, codes = cells.distinct()
-    >>> texts, codes.tolist()
+    >>> (column,) = pack(b"Yes,No,Yes,", np.array([[0, 4, 7]]), np.array([[3, 2, 3]]))
+    >>> decoded(column.reduced().cells), column.reduced().places.tolist()
     (['Yes', 'No'], [0, 1, 0])
     """
 
-    words: NDArray[np.uint64]
-
-    def __len__(self) -> int:
-        return len(self.words[0])
+    cells: Padded
+    places: NDArray[np.integer] | None = None
 
     def __iter__(self) -> Iterator[str]:
-        texts, places = self.distinct()
-        return map(texts.__getitem__, places.tolist())
+        return iter(decoded(self.cells if self.places is None else self.cells.take(self.places)))
 
-    @classmethod
-    def joined(cls, pieces: Sequence[Packed]) -> Packed:
-        words = np.zeros((max(len(piece.words) for piece in pieces), sum(map(len, pieces))), np.uint64)
-        first = 0
-        for piece in pieces:
-            words[: len(piece.words), first : first + len(piece)] = piece.words
-            first += len(piece)
-        return cls(words)
-
-    def distinct(self) -> tuple[list[str], Ints]:
-        """The different cells in order of appearance, and each row's place among them."""
-        first = _first_equal(self.words)
-        rows = np.flatnonzero(first == np.arange(len(first)))
-        place = np.empty(len(first), np.intp)
-        place[rows] = np.arange(len(rows))
-        cells = np.ascontiguousarray(self.words[:, rows].T).view(f"S{8 * len(self.words)}").ravel()
-        return b"\0".join(cells.tolist()).decode().split("\0"), place.take(first)
+    def reduced(self) -> Packed:
+        """With each different cell once."""
+        rows, places = distinct(self.cells)
+        if len(rows) == len(places):
+            return self
+        return Packed(self.cells.take(rows), places.astype(np.min_scalar_type(len(rows))))
 
 
 def pack(raw: bytes, starts: Ints, lengths: Ints) -> list[Packed | list[str]]:
     """The columns of cells at these (columns, rows) places. One with a long cell comes as strings."""
-    eights = np.ndarray(
-        len(raw) + LONGEST, "<u8", raw + bytes(LONGEST + 7), strides=(1,)
-    )  # from each byte on
-    heads = eights[starts] & _MASKS.take(lengths, mode="clip")
+    raw += bytes(LONGEST)
 
-    def column(at: int, longest: int) -> Packed | list[str]:
-        if longest <= 8:
-            return Packed(heads[at : at + 1].copy())
-        if longest > LONGEST:
-            places = zip(starts[at].tolist(), (starts[at] + lengths[at]).tolist(), strict=True)
-            return [raw[start:end].decode() for start, end in places]
-        skipped = np.arange(0, longest, 8)[:, None]
-        return Packed(eights[starts[at] + skipped] & _MASKS.take(lengths[at] - skipped, mode="clip"))
+    def cut(starts: Ints, lengths: Ints, words: int) -> Padded:
+        from_each_byte = np.ndarray(len(raw) - LONGEST + 1, f"S{8 * words}", raw, strides=(1,))
+        cells: Padded = from_each_byte[starts.ravel()]
+        as_words = _words(cells)
+        as_words &= _masks(words).take(lengths.ravel(), axis=0)
+        return cells.reshape(starts.shape)
 
-    return [column(at, longest) for at, longest in enumerate(lengths.max(axis=1).tolist())]
+    longest = lengths.max(axis=1)
+    short = iter(cut(starts[longest <= 8], lengths[longest <= 8], 1))  # together, as a file may have hundreds
+
+    def column(at: int, size: int) -> Packed | list[str]:
+        if size <= LONGEST:
+            return Packed(next(short) if size <= 8 else cut(starts[at], lengths[at], -(-size // 8)))
+        places = zip(starts[at].tolist(), (starts[at] + lengths[at]).tolist(), strict=True)
+        return [raw[start:end].decode() for start, end in places]
+
+    return [column(at, size) for at, size in enumerate(longest.tolist())]
 
 
-def _first_equal(words: NDArray[np.uint64]) -> Ints:
+def encoded(texts: list[str]) -> Padded | None:
+    """None if there is none, or one is too long or holds a zero."""
+    raw = "\0".join([*texts, ""]).encode(errors="backslashreplace")
+    ends = np.flatnonzero(np.frombuffer(raw, np.uint8) == 0)
+    lengths = np.diff(ends, prepend=-1) - 1
+    if not texts or len(ends) != len(texts) or lengths.max() > LONGEST:
+        return None
+    (column,) = pack(raw, (ends - lengths)[None], lengths[None])
+    return column.cells if isinstance(column, Packed) else None
+
+
+def decoded(cells: Padded) -> list[str]:
+    return b"\0".join(cells.tolist()).decode().split("\0") if len(cells) else []
+
+
+def as_bytes(cells: Padded) -> Bytes:
+    """A view with a row for each cell."""
+    return cells.view(np.uint8).reshape(len(cells), cells.itemsize)
+
+
+def in_pieces(cells: Padded) -> Iterator[Padded]:
+    step = _CACHED // cells.itemsize
+    return (cells[start : start + step] for start in range(0, len(cells) or 1, step))
+
+
+def distinct(cells: Padded) -> tuple[Ints, Ints]:
+    """Where each different cell first appears, and each cell's place among those."""
+    first = _first_equal(cells)
+    rows = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+    place = np.empty(len(first), np.intp)
+    place[rows] = np.arange(len(rows))
+    return rows, place.take(first)
+
+
+def hashes(cells: Padded, attempt: int = 1) -> Words:
+    """Equal for equal cells, however they are padded."""
+
+    def of(piece: Padded) -> Words:
+        words = _words(piece)
+        words, factors = words ^ (words >> 29), _factors(words.shape[1], attempt)
+        found: Words = words[:, 0] * factors[0] if len(factors) == 1 else words @ factors
+        return found
+
+    return np.concatenate(list(map(of, in_pieces(cells))))
+
+
+def respelt(cells: Padded, spell: Callable[[str], str], *, lower: bool) -> Padded:
+    """`spell` of each. It is called only for cells that `tidy` or `fold` might do more to than `lower` them."""
+    odd = np.flatnonzero(np.concatenate(list(map(_may_be_untidy, in_pieces(cells)))))
+    spelt = np.array([spell(cell).encode() for cell in decoded(cells[odd])], np.bytes_)
+    found = cells.astype(f"S{max(cells.itemsize, spelt.itemsize, 8)}")
+    for piece in map(as_bytes, in_pieces(found)) if lower else ():
+        piece |= (piece - ord("A") < 26).view(np.uint8) * np.uint8(ord("a") - ord("A"))
+    found[odd] = spelt
+    return found
+
+
+def _may_be_untidy(cells: Padded) -> Bools:
+    """Other than printable ASCII, with spaces that are not single and inner, or ending in ".", ".0" or ",0"."""
+    width = cells.itemsize + 2
+    flat = cells.astype(f"S{width}").view(np.uint8)
+    this, next_ = flat[:-2], flat[1:-1]
+    is_space = this == ord(" ")
+    odd = (this > 126) | (this - 1 < 31) | (is_space & (next_ <= ord(" ")))
+    odd |= (this | 2 == ord(".")) & ((next_ == 0) | ((next_ == ord("0")) & (flat[2:] == 0)))
+    found: Bools = is_space[::width].copy()
+    found[np.flatnonzero(odd) // width] = True
+    return found
+
+
+def _words(cells: Padded) -> Words:
+    width = -(-cells.itemsize // 8)
+    return cells.astype(f"S{8 * width}", copy=False).view("<u8").reshape(len(cells), width)
+
+
+@cache
+def _masks(words: int) -> Words:
+    """For each length, ones in that many bytes."""
+    return _words(np.array([b"\xff" * length for length in range(8 * words + 1)]))
+
+
+@cache
+def _factors(words: int, attempt: int) -> Words:
+    return np.array([pow(_ODD, attempt * LONGEST + word, 1 << 64) for word in range(words)], np.uint64)
+
+
+def _first_equal(cells: Padded) -> NDArray[np.int32]:
     """For each cell, the first one that equals it. Cells that lose their slot in the hash table try again."""
-    first = np.empty(words.shape[1], np.intp)
-    rows = np.arange(len(first))
+    first = rows = np.arange(len(cells), dtype=np.int32)
     for attempt in count(1):
-        bits, factor = len(rows).bit_length() + 1, np.uint64(pow(_ODD, attempt, 1 << 64))
-        hashes = words[0] * factor
-        for word in words[1:]:
-            hashes = (hashes ^ (hashes >> 32) ^ word) * factor
-        slots = (hashes >> 64 - bits).astype(np.intp)
-        table = np.empty(1 << bits, np.intp)
-        table[slots[::-1]] = np.arange(len(rows) - 1, -1, -1)  # the last to be written stays
-        found = table.take(slots)
-        first[rows] = rows.take(found)
-        others = np.flatnonzero((words.take(found, axis=1) != words).any(axis=0))
-        if not len(others):
+        bits, slots = len(rows).bit_length() + 1, hashes(cells, attempt)
+        slots >>= 64 - bits
+        table = np.empty(1 << bits, np.int32)
+        table[slots.view(np.int64)[::-1]] = np.arange(
+            len(rows) - 1, -1, -1, np.int32
+        )  # the last written stays
+        found, words = table.take(slots.view(np.int64).astype(np.intp, copy=False)), _words(cells)
+        if attempt == 1:
+            first = found
+        else:
+            first[rows] = rows.take(found)
+        if not (lost := _differing(words, found)).any():
             break
-        rows, words = rows[others], words[:, others]
+        rows, cells = rows[lost], cells[lost]
     return first
+
+
+def _differing(words: Words, others: NDArray[np.int32]) -> Bools:
+    """The rows that are not equal to the row that `others` names."""
+    differ, step = np.zeros(len(words), dtype=bool), _CACHED // 8 // words.shape[1]
+    for start in range(0, len(words), step):
+        unequal = words.take(others[start : start + step], axis=0) != words[start : start + step]
+        differ[start + np.flatnonzero(unequal) // words.shape[1]] = True
+    return differ

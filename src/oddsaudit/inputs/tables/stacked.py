@@ -82,7 +82,7 @@ class _Stacked(Part):
         self.wide.load(self.kept[at - 2] for at in positions if at > 1)
         others = {at: _as_objects(self.wide.optional(self.kept[at - 2])) for at in positions if at > 1}
         for place, (column, rows) in enumerate(zip(self._columns, self._rows, strict=True)):
-            own: dict[int, Any] = {0: column.values[column.codes[rows]], 1: [self.asked[place]] * len(rows)}
+            own: dict[int, Any] = {0: column.at(rows), 1: [self.asked[place]] * len(rows)}
             yield place * len(self.wide) + rows, [own[at] if at < 2 else others[at][rows] for at in positions]
 
     def place(self, row: int) -> str:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from oddsaudit import progress
 from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.names import did_you_mean, flag, listed, name_key, shown
-from oddsaudit.inputs.tables.cells import Cells, Collector
+from oddsaudit.inputs.tables.cells import Cells
+from oddsaudit.inputs.tables.collector import Collector
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.options.values import DateOrder, DecimalMark, choices
 from oddsaudit.stats.arrays import Bools, Ints

@@ -9,9 +9,11 @@ import numpy as np
 
 from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.names import MISSING, shown, value_key
+from oddsaudit.inputs.tables.cells import Cells
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.tables.table_file import SAMPLE_ROWS
-from oddsaudit.inputs.values.numbers import UNREADABLE, settle
+from oddsaudit.inputs.values.clocks import set_back
+from oddsaudit.inputs.values.numbers import UNREADABLE, settle, short_decimals
 from oddsaudit.stats.arrays import Floats, Times
 
 DAY = 86_400
@@ -78,20 +80,30 @@ def as_times(seconds: Floats) -> Times:
 
 def read_seconds(column: Column) -> Floats:
     """Each row's seconds since 1970, NaN or `UNREADABLE`. Only a date that reads both ways raises."""
-    values, table = column.values, column.table
+    values = column.values
     if values.dtype.kind == "M":
         return _from_times(values)[column.codes]
     if not column.is_text:
         return _from_numbers(values.astype(float))[column.codes]
-    seconds = _in_order(column, table.date_order or "dmy")
-    if table.date_order or _year_first(column) or (table.usual_date_order and not np.isinf(seconds).any()):
+    is_numbers = column.is_packed and values[0].isdigit()
+    if is_numbers and not np.isnan(numbers := short_decimals(values))[values != b""].any():
+        return _from_numbers(numbers)[column.codes]
+    days, later = set_back(column)
+    return _read_days(column, days) + later
+
+
+def _read_days(column: Column, days: Cells) -> Floats:
+    """`days` stand for the column's cells."""
+    table = column.table
+    seconds = _in_order(days, table.date_order or "dmy")
+    if table.date_order or _year_first(days) or (table.usual_date_order and not np.isinf(seconds).any()):
         return seconds
-    found, unsure = settle(column, seconds, _in_order(column, "mdy"), None)
+    found, unsure = settle(column, seconds, _in_order(days, "mdy"), None)
     if table.usual_date_order == "dmy":
         return np.where(unsure, seconds, found)
     orders = ["dmy", "mdy"] if (unsure & table.kept).any() else []
-    if any(_SHORT_YEAR.match(text) for text in next(column.batches())):
-        by_year = _in_order(column, "ymd")
+    if any(_SHORT_YEAR.match(text) for text in next(days.batches())):
+        by_year = _in_order(days, "ymd")
         signs = _signs_of_year_first(by_year, found)
         if signs == 2:
             return by_year
@@ -109,8 +121,8 @@ def read_seconds(column: Column) -> Floats:
     return found
 
 
-def _in_order(column: Column, order: str) -> Floats:
-    return column.each(partial(parse_time, day_first=order != "mdy", year_first=order == "ymd"), _iso_in_utc)
+def _in_order(cells: Cells, order: str) -> Floats:
+    return cells.each(partial(parse_time, day_first=order != "mdy", year_first=order == "ymd"), _iso_in_utc)
 
 
 def _signs_of_year_first(by_year: Floats, other: Floats) -> int:
@@ -131,8 +143,8 @@ def _signs_of_year_first(by_year: Floats, other: Floats) -> int:
     return int(gained > 0 or spans[0] < spans[1] or 2 * turns[0] < turns[1])
 
 
-def _year_first(column: Column) -> bool:
-    return not any(_DAY_OR_MONTH_FIRST.search("\0" + "\0".join(batch)) for batch in column.batches())
+def _year_first(cells: Cells) -> bool:
+    return not any(_DAY_OR_MONTH_FIRST.search("\0" + "\0".join(batch)) for batch in cells.batches())
 
 
 def _iso_in_utc(cells: list[str]) -> Floats | None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from oddsaudit.errors import Reading
 from oddsaudit.inputs.names import MISSING, value_key
+from oddsaudit.inputs.tables import packed
 from oddsaudit.inputs.tables.cells import Cells
 from oddsaudit.inputs.tables.table import Column, choice
 from oddsaudit.stats.arrays import Bools, Floats
@@ -21,6 +22,7 @@ UNITS = ("probability", "percent")
 _CURRENCY = r"[$€£¥]|usdc?|eur|gbp|aud"
 _DECORATED = re.compile(rf"([+-]?) ?(?:{_CURRENCY})? ?([+-]?)([\d.,' ]+(?:e[+-]?\d+)?) ?(?:{_CURRENCY})?")
 _PLAIN = re.compile(r"[0-9.eE+ -]*")
+_POWERS = np.array([10**power for power in range(16)], float)
 HUNDREDTHS = ("%", "¢", "c")
 _DIGITS = {
     mark: re.compile(
@@ -66,11 +68,14 @@ def marked(cells: Cells, signs: str) -> Bools:
     """The rows whose text holds any of these characters."""
     found = np.zeros(len(cells.values), dtype=bool)
     start = 0
-    for batch in cells.batches() if cells.is_text else ():
+    if cells.is_packed:
+        pieces = (piece.tobytes() for piece in packed.in_pieces(cells.values))
+        signs = "".join({sign for piece in pieces for sign in signs if sign.encode() in piece})
+    for batch in cells.batches() if cells.is_text and signs else ():
         for sign in filter("".join(batch).__contains__, signs):
             found[start : start + len(batch)] |= [sign in cell for cell in batch]
         start += len(batch)
-    return found[cells.codes] if found.any() else np.zeros(len(cells.codes), dtype=bool)
+    return cells.spread(found)
 
 
 def checked(column: Column, found: Floats, problem: str) -> Floats:
@@ -85,7 +90,7 @@ def read_numbers(column: Column, suffixes: tuple[str, ...] = ()) -> Floats:
     if column.values.dtype.kind in "fiu":
         return np.asarray(column.values[column.codes], dtype=float)
     table = column.table
-    point = column.each(partial(parse_number, suffixes=suffixes), _plain_numbers)
+    point = _with_point(column, suffixes)
     expected = table.decimal == "comma" or any(part.decimal_commas for part in table.parts)
     if not expected and not marked(column, ",").any():
         return point
@@ -143,6 +148,43 @@ def parse_number(cell: str, mark: str = ".", suffixes: tuple[str, ...] = ()) -> 
         return float(parts[1] + parts[2] + plain)
     except ValueError:
         return UNREADABLE
+
+
+def _with_point(cells: Cells, suffixes: tuple[str, ...]) -> Floats:
+    parse = partial(parse_number, suffixes=suffixes)
+    if not cells.is_packed:
+        return cells.each(parse, _plain_numbers)
+    found = short_decimals(cells.values)
+    others = np.flatnonzero(np.isnan(found))
+    found[others] = Cells(cells.values[others], np.arange(len(others))).each(parse, _plain_numbers)
+    return found.take(cells.codes)
+
+
+def short_decimals(cells: packed.Padded) -> Floats:
+    """NaN unless a cell is up to 15 digits, with at most a point and a leading minus. Then it is exact.
+
+    >>> short_decimals(np.array([b"-12.50", b"7", b"1e3", b"1.2.3", b""]))
+    array([-12.5,   7. ,   nan,   nan,   nan])
+    """
+
+    def of(piece: packed.Padded) -> Floats:
+        signs = np.ascontiguousarray(packed.as_bytes(np.strings.strip(piece, b" ")).T)
+        number, is_minus = np.zeros(len(piece)), signs[0] == ord("-")
+        digits, points, places, filled = np.zeros((4, len(piece)), np.uint8)
+        for sign in signs[signs.any(axis=1)]:
+            digit = sign - ord("0")
+            is_digit = (digit < 10).view(np.uint8)
+            number *= 1 + 9 * is_digit
+            number += digit * is_digit
+            digits += is_digit
+            places += is_digit * points
+            points += sign == ord(".")
+            filled += sign != 0
+        is_plain = (digits + points + is_minus == filled) & (points <= 1) & (digits > 0) & (digits <= 15)
+        number /= _POWERS.take(places, mode="clip")
+        return np.where(is_plain, np.where(is_minus, -number, number), np.nan)
+
+    return np.concatenate(list(map(of, packed.in_pieces(cells))))
 
 
 def _plain_numbers(cells: list[str]) -> list[float] | None:
