@@ -24,6 +24,7 @@ from oddsaudit.records import Answer, Backend, to_frame
 from oddsaudit.report import edge_tables, edge_text
 from oddsaudit.report.backtest_page import backtest_page
 from oddsaudit.report.saved_bets import bets_table
+from oddsaudit.report.summary import edges as answers
 from oddsaudit.report.systems_page import systems_page
 from oddsaudit.report.words import strategies as strategy_words
 from oddsaudit.report.words import systems as system_words
@@ -63,7 +64,7 @@ class BacktestResult(Result, BacktestStudy):
         return backtest_page(self, self.summary)
 
     def _answers(self) -> Iterable[Answer]:
-        return strategy_words.answers(self)
+        return answers.of_backtest(self)
 
     def _text(self) -> str:
         return edge_text.backtest(self)
@@ -81,7 +82,7 @@ class SystemsResult(Result, SystemsStudy):
         return systems_page(self, self.summary)
 
     def _answers(self) -> Iterable[Answer]:
-        return system_words.answers(self)
+        return answers.of_systems(self)
 
     def _text(self) -> str:
         return edge_text.systems(self)

@@ -19,6 +19,8 @@ JARGON = re.compile(
     r"|regression|efficien|\bbias|\bnan\b|\binf\b|n/a",
     re.IGNORECASE,
 )
+FIGURE = re.compile(r"\d[\d.,]*(?:%| points| times)")
+SAMPLE_OR_RANGE = re.compile(r"\d+% chances|put at [\d.]+%|of [\d.]+-[\d.]+%|the [\d.]+% of the rows")
 PRICES = np.random.default_rng(0).uniform(0.03, 0.97, 4000)
 
 
@@ -44,6 +46,9 @@ def test_every_output_opens_with_a_few_short_plain_answers(name):
     for each in result.summary:
         assert not JARGON.search(each.question + each.answer)
         assert len(re.findall(r"\.(?: |$)", each.answer)) in (1, 2)
+        assert len(FIGURE.findall(SAMPLE_OR_RANGE.sub("", each.answer))) <= 1 + (
+            "while favourites" in each.answer
+        )
     first = result.summary[0]
     assert str(result).removeprefix("SIMULATED DATA.\n").startswith(first.question)
     assert result.to_dict()["summary"][0] == {"question": first.question, "answer": first.answer}
@@ -80,6 +85,10 @@ def test_a_history_gives_one_answer_and_names_its_sample(data):
     result = audited(data / "polymarket/markets.csv", history=data / "polymarket/prices.parquet")
     for text in (answer(result, "trust"), answer(result, "longshots"), result.verdict.text):
         assert "1,093 of the 4,698 markets" in text
+    assert answer(result, "trust").startswith(
+        "Too few to tell"
+    )  # it could miss 10% chances that win under 1%
+    assert "to win equal sums" not in str(panel(result, "longshots").answer)
     assert "underpriced" not in str(result) + " ".join(map(str, result.page().opening.findings))
 
 
@@ -96,6 +105,8 @@ def test_the_share_that_a_join_matched_stands_by_the_verdict():
 def test_a_tiny_sample_is_too_few_to_tell_and_says_how_many_it_takes(events):
     result = oa.audit(simulate.contracts(PRICES[:events], rng=1), n_resamples=100)
     assert all(each.answer.startswith("Too few to tell") for each in result.summary)
+    assert re.search("too (few|small) to tell", result.verdict.headline, re.IGNORECASE)
+    assert panel(result, "calibration").answer[0].startswith("Too few to tell")
     assert re.search(r"about [\d,]+ events", answer(result, "trust"))
     assert bool(panel(result, "calibration").charts) == (events >= 20)
 
@@ -133,7 +144,7 @@ def test_a_band_that_is_not_two_rising_prices_is_refused(band):
 def test_even_prices_are_judged_by_the_gap_on_one_side_that_they_could_show(spread):
     prices = 0.5 + spread * (PRICES - 0.5)
     result = oa.audit(simulate.contracts(prices, rng=1), n_resamples=100)
-    assert "50% chances win 5" in answer(result, "trust") and "10%" not in result.verdict.text
+    assert "50% chances won 5" in answer(result, "trust") and "10%" not in result.verdict.text
     assert answer(result, "longshots").startswith("There are hardly any")
     few = oa.audit(simulate.contracts(prices[:200], rng=1), n_resamples=100)
     needed = re.search(r"Too few to tell.* about ([\d,]+) events", answer(few, "trust"))[1]

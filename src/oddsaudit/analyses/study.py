@@ -143,7 +143,7 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
     ]
     sources = {each.name: each for each in run_all("Scoring and replaying", jobs, size=_size(markets))}
     return Study(
-        verdict=verdict(evidence.views, findings, sources, watched.value if watched else None),
+        verdict=verdict(evidence.views, findings, watched.value if watched else None),
         findings=findings,
         evidence=watched,
         events=len(markets),

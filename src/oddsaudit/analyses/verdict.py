@@ -1,11 +1,9 @@
 """The one answer: are these market prices inefficient?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from oddsaudit.analyses.accuracy.power import Power
-from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, hangs_on_early_closes, hangs_on_shared_luck
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.records import Record, internal
@@ -40,20 +38,11 @@ class Verdict(Record):
     """Whether any band of prices paid. That is a separate question, and does not set the verdict."""
     reason: str = internal("")
     obstacle: Obstacle | None = internal(None)
-    power: Power | None = internal(None)
-    """That of the most sensitive source that could have set the verdict."""
-    at_limit: int = internal(0)
-    """The most events in any such source whose prices were tested only as bounds."""
     suspects: int = internal(0)
-    """The most rows of any such source that closed early, and were taken at their worst."""
+    """The most rows of any source that closed early, and were taken at their worst."""
 
 
-def verdict(
-    views: Sequence[View],
-    findings: Sequence[Finding],
-    sources: Mapping[str, SourceResult],
-    evidence: float | None,
-) -> Verdict:
+def verdict(views: Sequence[View], findings: Sequence[Finding], evidence: float | None) -> Verdict:
     """`findings` are adjusted and ranked. If the evidence is among them, the verdict rests on it."""
     counting = [finding for finding in findings if finding.verdict_test]
     if not counting:
@@ -64,14 +53,10 @@ def verdict(
     if not top.significant and top.kind != "evidence" and hangs_on_shared_luck(counting):
         obstacle = Obstacle("shared luck", clustered=any(each.doubt == "crash" for each in counting))
         return Verdict(inefficient=None, pvalue=top.adjusted_pvalue, evidence=evidence, obstacle=obstacle)
-    judged = [sources[finding.source] for finding in counting if finding.verdict_test == "bands"]
-    powers = filter(None, (source.power for source in judged))
     return Verdict(
         inefficient=top.significant,
         pvalue=top.adjusted_pvalue,
         evidence=evidence,
-        power=min(powers, key=lambda power: power.detectable_slope, default=None),
-        at_limit=max((source.at_limit for source in judged), default=0),
         suspects=max(view.markets.suspects for view in views),
     )
 

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.report import text_tables as tables
-from oddsaudit.report.highlights import featured, highlights
+from oddsaudit.report.highlights import highlights
 from oddsaudit.report.terminal import paragraph
 from oddsaudit.report.words import sample
 from oddsaudit.report.words.accuracy import too_few
+from oddsaudit.report.words.featured import featured
 from oddsaudit.report.words.numbers import counted
 from oddsaudit.report.words.terms import terms_of
 
+_FINDINGS = 2
 _FEW_BOOKMAKERS = 4  # with more, their league table stands in for the table of scores
 
 
@@ -33,7 +35,7 @@ def _verdict(study: Study) -> Iterator[str]:
     yield "In detail"
     yield from paragraph(study.verdict.text)
     yield from paragraph(study.verdict.money or "")
-    shown, more = highlights(study)
+    shown, more = highlights(study, _FINDINGS)
     for finding in shown:
         yield from paragraph(_finding(finding, named=len(study.sources) > 1 and not finding.other), "- ")
     if more:
@@ -47,6 +49,7 @@ def _finding(finding: Finding, *, named: bool) -> str:
 
 
 def _input(study: Study) -> Iterator[str]:
-    yield from paragraph(f"{sample.rows(study.input, study.events, terms_of(study))} {sample.gaps(study)}")
+    gaps = "" if study.horizons else sample.gaps(study)  # each horizon has a note of its own
+    yield from paragraph(f"{sample.rows(study.input, study.events, terms_of(study))} {gaps}")
     for note in study.input.notes:
         yield from paragraph(note)

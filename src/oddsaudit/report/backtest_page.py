@@ -6,7 +6,7 @@ from functools import partial
 from oddsaudit.analyses.money.strategies import BacktestStudy, ValueStrategy
 from oddsaudit.options.edges import BacktestOptions
 from oddsaudit.records import Answer
-from oddsaudit.report import edge_tables, theme
+from oddsaudit.report import edge_tables
 from oddsaudit.report.chart import Chart
 from oddsaudit.report.command import repeat
 from oddsaudit.report.outline import TONES, Opening, Page, Panel, Question, each
@@ -14,7 +14,7 @@ from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.backtests import bankroll
 from oddsaudit.report.sections.provenance import input_question
 from oddsaudit.report.table import Column, Table
-from oddsaudit.report.vega_layers import X_TICKS, data, date_axis, guide, layer, number, target
+from oddsaudit.report.vega_layers import X_TICKS, data, date_axis, number, realised_and_expected
 from oddsaudit.report.words import edges
 from oddsaudit.report.words import strategies as words
 from oddsaudit.report.words.numbers import counted
@@ -27,7 +27,8 @@ def backtest_page(study: BacktestStudy, summary: Sequence[Answer]) -> Page:
         subject=f"Backtest of {best.belief} on {counted(study.events, 'event')}",
         tone=TONES[study.verdict.edge],
         headline=words.headline(study),
-        reason=words.reason(study),
+        detail=words.reason(study),
+        caveats=list(words.caveats(study)),
         facts={
             "Bets": f"{best.bets:,}",
             "Yield": edges.signed(best.yield_.value),
@@ -37,7 +38,7 @@ def backtest_page(study: BacktestStudy, summary: Sequence[Answer]) -> Page:
     apart = {"": partial(_arbitrage, study)} if study.arbitrage else {}
     return Page(
         opening=opening,
-        summary=summary[1:],
+        summary=summary,
         questions=[
             Question("strategies", "Which strategy did best?", {"": partial(_strategies, study)}),
             Question("bankroll", "How did the money go?", each(played, _money)),
@@ -101,13 +102,6 @@ def _profit(played: ValueStrategy) -> Chart:
         x = date_axis("date", {"tickCount": X_TICKS})
     y = number("real", "Profit, in units")
     tips = [number("bets", "Bets", format=","), number("real", "Profit", format="+,.1f")]
-    colours = {"range": [theme.BLUE, theme.RED]}
-    hoped = {"x": x, "y": {**y, "field": "hoped"}, "color": {"datum": "What the belief expected"}}
-    layers = [
-        guide("y", 0),
-        layer("line", {"x": x, "y": y, "color": {"datum": "Realised", "scale": colours}}, strokeJoin="round"),
-        layer("line", hoped, strokeDash=[6, 3], strokeWidth=1.5),
-        target({"x": x, "y": y}, tips),
-    ]
+    layers = realised_and_expected(x, y, "hoped", tips)
     plot = {"data": data(rows), "height": 260, "layer": layers}
     return Chart(name="profit", title="Profit at one unit a bet", plot=plot)

@@ -10,8 +10,9 @@ from oddsaudit.provenance import Provenance
 from oddsaudit.report import edge_tables
 from oddsaudit.report.table import Table
 from oddsaudit.report.terminal import left_out, paragraph
+from oddsaudit.report.words import strategies
+from oddsaudit.report.words import systems as rules_words
 from oddsaudit.report.words.numbers import counted
-from oddsaudit.report.words.strategies import label
 
 _STRATEGIES, _SLICES, _RULES = 8, 25, 5
 
@@ -22,11 +23,15 @@ def backtest(study: BacktestStudy) -> str:
         _shown(edge_tables.strategies(study), _STRATEGIES, without=("belief", "profit", "pvalue")),
         _shown(edge_tables.arbitrage(study.arbitrage), _STRATEGIES, without=("belief",)),
     ]
-    for column, rows in list(best.groups.items())[:3]:
-        table = edge_tables.slices(column, rows)
-        title = table.title + f" ({label(best)})" * (len(study.strategies) > 1)
+    markets = best.placed.value.markets
+    for column in dict.fromkeys(["edge", *(markets.grouped_by[:1] or [markets.period or ""])]):
+        table = edge_tables.slices(column, best.groups.get(column, []))
+        title = table.title + f" ({strategies.label(best)})" * (len(study.strategies) > 1)
         tables.append(_shown(replace(table, title=title), _SLICES))
-    return _joined([*tables, _input(study.events, study.input)])
+    detail = _detail(
+        study.verdict.text, strategies.money(best) if best.bets else "", *strategies.caveats(study)
+    )
+    return _joined([detail, *tables, _input(study.events, study.input)])
 
 
 def systems(study: SystemsStudy) -> str:
@@ -36,12 +41,17 @@ def systems(study: SystemsStudy) -> str:
     commands = [f"{place}. {printable(system.command)}" for place, system in enumerate(shown, 1)]
     return _joined(
         [
+            _detail(study.verdict.text, *rules_words.caveats(study)),
             _shown(replace(table, rows=rows), _RULES, without=("mean_odds", "near_copies")) + rules,
             _shown(edge_tables.holdouts(study), _RULES),
             ["To test each on new data:", *commands] * bool(commands and not study.settings.rule),
             _input(study.events, study.input),
         ]
     )
+
+
+def _detail(*sentences: str) -> list[str]:
+    return ["In detail", *paragraph(" ".join(filter(None, sentences)))]
 
 
 def _shown(table: Table, most: int, without: Iterable[str] = ()) -> list[str]:

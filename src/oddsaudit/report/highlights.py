@@ -1,38 +1,13 @@
-"""The source and the few findings to show first, in the terminal and in the report."""
+"""The few findings to show first, in the terminal and in the report."""
 
-from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import Finding
-from oddsaudit.analyses.money.named_sources import is_composite
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import profits
 from oddsaudit.report.words.terms import terms_of
 from oddsaudit.report.words.verdict import main_fault
 
-_MOST = 4
 
-
-def featured(study: Study) -> SourceResult:
-    """The source behind the verdict. Else, of those with most events, the last market or the best forecast."""
-    if study.verdict.inefficient and study.findings[0].source in study.sources:
-        return study.sources[study.findings[0].source]
-    sources = [source for source in study.sources.values() if not source.is_forecast] or [
-        *study.sources.values()
-    ]
-    sources = [source for source in sources if source.no_verdict is None] or sources
-    most = max(source.n for source in sources)
-    sources = [source for source in sources if source.n >= most / 2]
-    if sources[0].is_forecast:
-        return min(sources, key=lambda source: source.scores["brier"].value)
-    return max(sources, key=_sharpness) if study.league_table else sources[-1]
-
-
-def _sharpness(source: SourceResult) -> tuple[bool, bool, float]:
-    """Among bookmakers: a real one, at the close, with the least margin."""
-    margin = source.margins.overround.value if source.margins else 0.0
-    return not is_composite(source.name), source.close_of is not None, -margin
-
-
-def highlights(study: Study) -> tuple[list[Finding], int]:
+def highlights(study: Study, most: int = 4) -> tuple[list[Finding], int]:
     """Findings that the verdict has not told, and the number of significant ones left over.
 
     There is one of each kind, so that the same thing is not said of every source in turn. Whoever brings a
@@ -57,7 +32,7 @@ def highlights(study: Study) -> tuple[list[Finding], int]:
         is_aside = finding.kind == "information" and len(models) == len(study.sources)
         if not (is_aside or (has_sound and finding.caveat and finding.other is None)):
             firsts.setdefault((finding.kind, of_model(finding)), finding)
-    shown = list(firsts.values())[:_MOST]
+    shown = list(firsts.values())[:most]
     return shown, sum(f.significant for f in untold) - sum(f.significant for f in shown)
 
 

@@ -27,7 +27,8 @@ def systems_page(study: SystemsStudy, summary: Sequence[Answer]) -> Page:
         subject=f"{'A system' if own else 'Systems'} at {study.at}, on {counted(study.events, 'event')}",
         tone=TONES[study.verdict.edge],
         headline=edges.HEADLINES[study.verdict.edge],
-        reason=words.reason(study),
+        detail=words.reason(study),
+        caveats=list(words.caveats(study)),
         facts={"Events": f"{study.events:,}", "Rules tried": f"{study.tried:,}"},
     )
     sections = [
@@ -41,7 +42,7 @@ def systems_page(study: SystemsStudy, summary: Sequence[Answer]) -> Page:
     ]
     return Page(
         opening=opening,
-        summary=summary[1:],
+        summary=summary,
         questions=[*questions, input_question(study.input, study.events)],
         command=repeat("systems", study.input, SystemsOptions, vars(study.settings)),
         input=study.input,
@@ -66,7 +67,8 @@ def _luck(study: SystemsStudy) -> Panel:
     assert study.luck
     answer = (
         f"The whole search was replayed {len(study.luck.yields)} times with no edge anywhere. The best rule "
-        f"looked as good as the real one in {round(study.luck.as_good * len(study.luck.yields))} of them."
+        f"looked as good as the real one in {round(study.luck.as_good * len(study.luck.yields))} of them. "
+        "The adjusted p, which sets the verdict, is a cautious upper limit on that chance, so it is usually higher."
     )
     return Panel([answer], [_histogram(study.luck, study.systems[0].yield_.value)])
 

@@ -12,14 +12,14 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.printing import printable
 from oddsaudit.records import Estimate
 from oddsaudit.report.formats import PVALUE
-from oddsaudit.report.highlights import featured
 from oddsaudit.report.terminal import columns, paragraph
 from oddsaudit.report.words import bookmakers
 from oddsaudit.report.words.accuracy import reading
+from oddsaudit.report.words.featured import featured
 from oddsaudit.report.words.groups import not_better
 from oddsaudit.report.words.history import shared_scores
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, listed, percent, price_range
-from oddsaudit.report.words.sides import AT, every_time
+from oddsaudit.report.words.sides import AT, both_ends, every_time
 from oddsaudit.report.words.terms import terms_of
 from oddsaudit.report.words.trades import BUYERS, trades_left_out
 
@@ -52,7 +52,14 @@ def scores(study: Study) -> Iterator[str]:
     sources, terms = list(study.sources.values()), terms_of(study)
     name = sources[0].main_score
     rows = [
-        ["Source", "Events", f"{SCORE_NAMES[name]} (95% interval)", "Expected", "Luck (sd)", "Logit slope"]
+        [
+            "Source",
+            f"{capital(terms.unit)}s",
+            f"{SCORE_NAMES[name]} (95% interval)",
+            "Expected",
+            "Luck (sd)",
+            "Logit slope",
+        ]
     ]
     for source in sources[:_SOURCES]:
         score = source.scores[name]
@@ -139,7 +146,12 @@ def groups(study: Study, source: SourceResult) -> Iterator[str]:
     largest = set(
         sorted(own, key=lambda name: -own[name].n)[: len(own) if len(own) <= 2 * _GROUPS else _GROUPS]
     )
-    heads = ["Events", SCORE_NAMES[source.main_score], "Expected", "Excess (95% interval)"]
+    heads = [
+        f"{capital(terms_of(source).unit)}s",
+        SCORE_NAMES[source.main_score],
+        "Expected",
+        "Excess (95% interval)",
+    ]
     rows = [[f"{column} ({source.name})", *heads]]
     for name, group in own.items():
         if name in largest:
@@ -161,7 +173,8 @@ def bands(source: SourceResult) -> list[str]:
     named += [
         (f"{price_range(c.band.from_, c.band.to)} ({c.contracts})", c.band) for c in source.longshots.chosen
     ]
-    heads = [f"Band ({source.name})", "Count", capital(terms.priced), capital(terms.won)]
+    whose = ", ".join(filter(None, [source.name, source.shown_side]))
+    heads = [f"Band ({whose})", "Count", capital(terms.priced), capital(terms.won)]
     rows = [[*heads, *[f"Return{fees} (95% interval)"] * terms.market, "Calibration"]]
     for at, (name, band) in enumerate(named):
         is_chosen = at >= len(source.bands)
@@ -173,7 +186,9 @@ def bands(source: SourceResult) -> list[str]:
 
 
 def sides(source: SourceResult) -> Iterator[str]:
-    yield from paragraph(f"{AT[source.offered_at]} {every_time(source)}".strip())
+    yield from paragraph(
+        " ".join(filter(None, [AT[source.offered_at], both_ends(source), every_time(source)]))
+    )
     if source.settlement is None:
         return
     rows = [["Line", "Events", "Pushed", *(f"Return on {label}" for label in source.sides)]]

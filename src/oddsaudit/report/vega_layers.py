@@ -43,6 +43,18 @@ def guide(channel: str, value: float) -> Spec:
     return {"data": {"values": [{}]}, **rule}
 
 
+def realised_and_expected(x: Spec, y: Spec, expected: str, tips: list[Spec]) -> list[Spec]:
+    """A course over time, beside the one that a belief expected, which is in the field `expected`."""
+    real = {"x": x, "y": y, "color": {"datum": "Realised", "scale": {"range": [theme.BLUE, theme.RED]}}}
+    hoped = {"x": x, "y": {**y, "field": expected}, "color": {"datum": "What the belief expected"}}
+    return [
+        guide("y", 0),
+        layer("line", real, strokeJoin="round"),
+        layer("line", hoped, strokeDash=[6, 3], strokeWidth=1.5),
+        target({"x": x, "y": y}, tips),
+    ]
+
+
 def _short(cell: Any) -> Any:
     if not isinstance(cell, float):
         return cell

@@ -83,7 +83,7 @@ def test_the_largest_fall_and_a_faded_edge():
     )
     (played,) = oa.backtest(read).strategies
     assert (played.profit, played.largest_fall, played.expected_yield) == pytest.approx((0, 30, 0.2))
-    assert played.fading.change.high < 0
+    assert played.fading.change.high < 0 and played.fading.adjusted_pvalue < 0.001
     assert played.kelly.final_bankroll == pytest.approx((1.05 * 0.95) ** 30)
 
 

@@ -19,7 +19,7 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.analyses.settings import Settings
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows, internal
-from oddsaudit.source import OfferedAt
+from oddsaudit.source import OfferedAt, Source
 from oddsaudit.stats.calibration.bins import band_edges, band_index
 from oddsaudit.stats.calibration.recalibration import Recalibration
 from oddsaudit.stats.money.ledger import Tally
@@ -63,6 +63,10 @@ class SourceResult(Record):
     is_snapshots: bool = internal()
     """Its events are the markets' prices on fixed dates, and not the markets themselves."""
     close_of: str | None = internal()
+    runners: int | None = internal()
+    """In a place market, where `n` counts a runner in a dead heat once for each part of its stake."""
+    shown_side: str | None = internal()
+    """Of two sides with their own prices, the one that `bands` holds."""
 
 
 def describe(
@@ -103,11 +107,22 @@ def describe(
         is_forecast=source.offered_at is None,
         is_snapshots=source.bouncing and source.horizon is None,
         close_of=source.close_of,
+        runners=_runners(markets, source),
+        shown_side=markets.labels[0]
+        if markets.labels and markets.kind == "labelled" and offers.one_sided
+        else None,
         recalibration=recalibration(offers, rng),
     )
     own = [f for f in findings if f.source == source.name and f.kind in MISCALIBRATIONS]
     proven = any(f.significant for f in own)
     return _with_readings(result, proven) if proven or any(f.doubt for f in own) else result
+
+
+def _runners(markets: Markets, source: Source) -> int | None:
+    if markets.places is None or markets.kind == "runners":
+        return None
+    priced = markets.priced(source)
+    return round(float(priced.sum() if markets.settled is None else markets.settled[priced].sum()))
 
 
 def _with_readings(result: SourceResult, proven: bool) -> SourceResult:

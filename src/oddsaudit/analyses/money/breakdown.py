@@ -17,6 +17,8 @@ from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints, Times
 from oddsaudit.stats.money.bankroll import outline
 from oddsaudit.stats.money.ledger import Ledger, rows_by_code
+from oddsaudit.stats.uncertainty.multiplicity import bonferroni
+from oddsaudit.stats.uncertainty.tails import normal_quantile, two_sided
 
 MOST_GROUPS = 60
 _EDGES = np.array([0.01, 0.02, 0.03, 0.05, 0.1, 0.2])
@@ -43,6 +45,9 @@ class Fading(Record):
     """In the yield."""
     closing_change: Estimate | None
     """In the closing line value, which shows a change far sooner."""
+    adjusted_pvalue: float
+    closing_adjusted_pvalue: float | None
+    """Of each change, allowing for both being tested, in every strategy that was tried."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +122,7 @@ class FlatBets:
                 )
         return found
 
-    def fading(self) -> Fading | None:
+    def fading(self, tried: int) -> Fading | None:
         if not self.dated:
             return None
         late = self.days >= self.days[self.order[len(self.order) // 2]]
@@ -130,7 +135,10 @@ class FlatBets:
         )
         lines = [self.value.closing_line(self.outcomes[rows], self.close) for rows in halves]
         closing = _change(lines[0].value, lines[1].value) if lines[0] and lines[1] else None
-        return Fading(earlier, later, _change(earlier.yield_, later.yield_), closing)
+        change, among = _change(earlier.yield_, later.yield_), tried * (2 if closing else 1)
+        return Fading(
+            earlier, later, change, closing, _pvalue(change, among), closing and _pvalue(closing, among)
+        )
 
     def progress(self) -> tuple[Progress, float]:
         """And the largest fall from a peak. A day's bets are settled together, as their order is not known."""
@@ -156,6 +164,12 @@ def _change(before: Estimate, after: Estimate) -> Estimate:
     down = math.hypot(after.value - after.low, before.high - before.value)
     up = math.hypot(after.high - after.value, before.value - before.low)
     return Estimate(gap, gap - down, gap + up)
+
+
+def _pvalue(change: Estimate, among: int) -> float:
+    """From the arm of the 95% interval that points to 0."""
+    arm = change.value - change.low if change.value > 0 else change.high - change.value
+    return bonferroni(two_sided(normal_quantile(0.975) * change.value / arm), among) if arm > 0 else 1.0
 
 
 def _dates(days: Floats) -> Times:

@@ -24,6 +24,7 @@ LEVEL = 0.05
 _CLEAR_SHOCK = 3  # standard errors
 
 type Shortage = Literal["bets", "days"]
+type Allowance = Literal["spread", "days", "clusters"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,13 +37,16 @@ class EdgeVerdict(Record):
     shortage: Shortage | None = internal()
     caveat: str | None = internal()
     """Why the sample itself may cause a profit."""
+    allowances: tuple[Allowance, ...] = internal()
 
 
-def edge_verdict(pvalue: float, sources: Sequence[Source], shortage: Shortage | None) -> EdgeVerdict:
+def edge_verdict(
+    pvalue: float, sources: Sequence[Source], shortage: Shortage | None, allowed: tuple[Allowance, ...]
+) -> EdgeVerdict:
     caveat = next(filter(None, map(selection, sources)), None)
     shortage = shortage or ("bets" if math.isnan(pvalue) else None)
     edge = None if shortage or (caveat and pvalue <= LEVEL) else pvalue <= LEVEL
-    return EdgeVerdict(edge=edge, pvalue=pvalue, shortage=shortage, caveat=caveat)
+    return EdgeVerdict(edge=edge, pvalue=pvalue, shortage=shortage, caveat=caveat, allowances=allowed)
 
 
 def selection(source: Source) -> str | None:
@@ -91,6 +95,21 @@ def edge_pvalues(
     if shared_days or _move_together(luck.day, offers.profits):
         pvalue = max(pvalue, shock)
     return pvalue, max(bonferroni(pvalue, among), shock)
+
+
+def allowances(
+    markets: Markets, ledger: Ledger, among: float, adjusted: float, *, spread: bool
+) -> tuple[Allowance, ...]:
+    """What `edge_pvalues` allowed for, if that left its p-value far above what the yield's interval suggests."""
+    if not ledger.bets or not adjusted > 2 * bonferroni(ledger.pvalue, among):
+        return ()
+    luck = markets.shared_luck
+    made: dict[Allowance, bool] = {
+        "spread": spread,
+        "days": luck.day is not None,
+        "clusters": luck.cluster is not None,
+    }
+    return tuple(name for name, applies in made.items() if applies)
 
 
 def _shared_luck(markets: Markets, events: Ints) -> SharedLuck:

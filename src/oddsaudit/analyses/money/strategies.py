@@ -7,15 +7,15 @@ import numpy as np
 
 from oddsaudit import progress
 from oddsaudit.analyses.money.breakdown import Fading, FlatBets, Progress, Slice
-from oddsaudit.analyses.money.edge import LEVEL, EdgeVerdict, edge_pvalues, edge_verdict, too_few
+from oddsaudit.analyses.money.edge import LEVEL, EdgeVerdict, allowances, edge_pvalues, edge_verdict, too_few
 from oddsaudit.analyses.money.named_sources import bookmakers, closing_source, named
 from oddsaudit.analyses.money.staking import Strategy, strategy
-from oddsaudit.analyses.money.value_bets import Arbitrage, ValueBets
+from oddsaudit.analyses.money.value_bets import Arbitrage, Placed, ValueBets
 from oddsaudit.errors import InputError
 from oddsaudit.markets import Markets
 from oddsaudit.options.common import ALL
 from oddsaudit.provenance import Provenance
-from oddsaudit.records import Estimate, Record, Rows, internal
+from oddsaudit.records import Record, Rows, internal
 from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools
 from oddsaudit.stats.money.closing_value import ClosingLine
@@ -48,18 +48,9 @@ class BacktestSettings(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ValueStrategy(Record):
+class ValueStrategy(Placed):
     """One unit wherever the belief times the odds, less 1, is above `min_edge`; arbitrage apart."""
 
-    belief: str
-    at: str
-    """Several names, with commas between them, stand for the best of their prices."""
-    min_edge: float
-    events: int
-    """Those with both a belief and odds."""
-    bets: int
-    profit: float
-    yield_: Estimate
     expected_yield: float
     """By the belief."""
     mean_odds: float
@@ -115,7 +106,12 @@ def backtest_study(markets: Markets, settings: BacktestSettings) -> BacktestStud
     best = strategies[0]
     return BacktestStudy(
         verdict=edge_verdict(
-            best.adjusted_pvalue, [belief, *best.placed.value.at], too_few(markets, best.placed.outcomes)
+            best.adjusted_pvalue,
+            [belief, *best.placed.value.at],
+            too_few(markets, best.placed.outcomes),
+            allowances(
+                markets, best.placed.ledger, tried, best.adjusted_pvalue, spread=best.placed.value.bounces
+            ),
         ),
         tried=tried,
         strategies=Rows(strategies),
@@ -144,13 +140,7 @@ def _strategy(
     pvalue, adjusted = edge_pvalues(value.markets, bets.outcomes, ledger, tried, bounces=value.bounces)
     curve, fall = bets.progress()
     return ValueStrategy(
-        belief=value.belief.name,
-        at=value.name,
-        min_edge=min_edge,
-        events=value.events,
-        bets=ledger.bets,
-        profit=ledger.profit,
-        yield_=ledger.yield_,
+        **vars(value.placed(ledger, min_edge, value.events)),
         expected_yield=float(bets.expected.mean()) if ledger.bets else math.nan,
         mean_odds=float(np.mean(1 / ledger.offers.cost)) if ledger.bets else math.nan,
         close=close.name if close and line else None,
@@ -161,7 +151,7 @@ def _strategy(
         largest_fall=fall,
         progress=curve,
         kelly=strategy(value, picks, settings.kelly_fraction),
-        fading=bets.fading(),
+        fading=bets.fading(tried),
         groups=bets.groups(min_edge),
         placed=bets,
     )

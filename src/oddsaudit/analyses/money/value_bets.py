@@ -18,17 +18,25 @@ from oddsaudit.stats.money.ledger import Ledger
 _ROUNDING = 1e-9  # an edge of exactly the least one is not above it
 
 
-@dataclass(frozen=True)
-class Arbitrage(Record):
-    """One unit on each bet that the belief liked in a book that sums to less than 1."""
+@dataclass(frozen=True, kw_only=True)
+class Placed(Record):
+    """One unit on each of some bets that a belief liked by more than `min_edge`."""
 
     belief: str
     at: str
+    """Several names, with commas between them, stand for the best of their prices."""
     min_edge: float
     events: int
+    """Those that the bets were picked from."""
     bets: int
     profit: float
     yield_: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arbitrage(Placed):
+    """The bets in books that sum to less than 1."""
+
     sure_yield: float
     """The mean return of backing every outcome of those books, had the odds stood together."""
 
@@ -91,6 +99,17 @@ class ValueBets:
     def ledger(self, outcomes: Ints, stake: Floats | None = None) -> Ledger:
         return Ledger(offers_on(self.markets, outcomes, self.cost[outcomes], stake=stake))
 
+    def placed(self, ledger: Ledger, min_edge: float, events: int) -> Placed:
+        return Placed(
+            belief=self.belief.name,
+            at=self.name,
+            min_edge=min_edge,
+            events=events,
+            bets=ledger.bets,
+            profit=ledger.profit,
+            yield_=ledger.yield_,
+        )
+
     def arbitrage(self, liked: Bools, min_edge: float) -> Arbitrage | None:
         outcomes = np.flatnonzero(liked & self.in_arbitrage)
         if not len(outcomes):
@@ -98,16 +117,7 @@ class ValueBets:
         fields, ledger = self.markets.fields, self.ledger(outcomes)
         events = np.unique(fields.event[outcomes])
         sure = float(np.mean(1 / fields.sum(self.cost)[events])) - 1
-        return Arbitrage(
-            self.belief.name,
-            self.name,
-            min_edge,
-            len(events),
-            ledger.bets,
-            ledger.profit,
-            ledger.yield_,
-            sure,
-        )
+        return Arbitrage(**vars(self.placed(ledger, min_edge, len(events))), sure_yield=sure)
 
     def closing_line(self, outcomes: Ints, close: Source | None) -> ClosingLine | None:
         """Of one unit on each of these outcomes, at the last price."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from oddsaudit import progress
 from oddsaudit.analyses.money.arbitrage import arbitrage_books
-from oddsaudit.analyses.money.edge import LEVEL, edge_pvalues, edge_verdict, shares_days, too_few
+from oddsaudit.analyses.money.edge import LEVEL, allowances, edge_pvalues, edge_verdict, shares_days, too_few
 from oddsaudit.analyses.money.named_sources import latest_market, market_named
 from oddsaudit.analyses.money.value_bets import unweighted
 from oddsaudit.analyses.samples.offered import Offered, offers_on
@@ -158,10 +158,12 @@ def systems_study(markets: Markets, settings: SystemsSettings, rng: np.random.Ge
         each.system(holdouts[at] if at < len(holdouts) else None) for at, each in enumerate(judged)
     )
     enough = menu.outcomes[judged[0].rows] if settings.rule else menu.outcomes
+    pvalue, one_price = systems[0].adjusted_pvalue if systems else math.nan, source.offered_at == "one_price"
+    allowed = (
+        allowances(markets, judged[0].ledger, judged[0].among, pvalue, spread=one_price) if judged else ()
+    )
     return SystemsStudy(
-        verdict=edge_verdict(
-            systems[0].adjusted_pvalue if systems else math.nan, [source], too_few(markets, enough)
-        ),
+        verdict=edge_verdict(pvalue, [source], too_few(markets, enough), allowed),
         tried=tried,
         systems=systems,
         holdout=picks,
@@ -173,7 +175,7 @@ def systems_study(markets: Markets, settings: SystemsSettings, rng: np.random.Ge
         input=markets.provenance,
         settings=settings,
         bounces=bool(judged) and judged[0].bounces,
-        one_price=source.offered_at == "one_price",
+        one_price=one_price,
         own_columns=tuple(set(markets.grouped_by) - {markets.league, markets.period}),
     )
 

@@ -29,6 +29,10 @@ def read_results(table: Table, roles: Roles) -> Parsed:
         parsed = _from_scores(table, names(options, "scores", table.has), columns)
         if roles.lines:
             parsed = on_lines(parsed, roles.lines.kind, names(options, "scores", table.has), columns)
+        elif ties := np.count_nonzero((parsed.winner == outcomes.VOID) & table.kept):
+            table.notes.append(
+                f"Ties ({ties:,}) are left out as void: with no price on a draw, they are pushes."
+            )
     elif "winners" in options:
         parsed = _from_places(table, roles, columns)
     else:

@@ -44,7 +44,7 @@ def best(found: Tournament) -> str:
     if len(leaders) > 1:
         return f"{_names(leaders)} share first place of {len(group):,}{where}."
     first = leaders[0]
-    lead = f"{_names(leaders)} is first of {len(group):,}{where}, on {counted(first.n, 'question')}."
+    lead = f"{_names(leaders)} is first of {len(group):,}{where}."
     if first.rank.high == 1:
         return f"{lead} That lead is more than luck."
     return f"{lead} Luck aside, their place could be anywhere from 1 to {first.rank.high:,}."
@@ -69,13 +69,10 @@ def beaten(baseline: Baseline) -> str:
 
 def linked(found: Tournament) -> str:
     if len(found.groups) == 1:
-        return (
-            f"Yes. Shared questions link the {found.forecasters:,} forecasters, across "
-            f"{counted(found.questions, 'question')}."
-        )
+        return f"Yes: shared questions link all {found.forecasters:,} forecasters."
     sizes = listed([f"{group.forecasters:,}" for group in found.groups], 6)
     return (
-        f"No. They fall into {len(found.groups):,} groups that share no question, with {sizes} forecasters. "
+        f"No: they fall into {len(found.groups):,} groups that share no question, with {sizes} forecasters. "
         "Each group is ranked on its own."
     )
 
@@ -101,7 +98,7 @@ def _choice(found: Tournament) -> str:
     if raw.rank.value == 1:
         return f"Not at the top: {_names([raw])} is first both before and after allowing for it."
     return (
-        f"Yes. {_names([raw])} has the best raw score, on {counted(raw.n, 'question')}, and is in place "
+        f"Yes. {_names([raw])} has the best raw score, but is in place "
         f"{raw.rank.value:,} once easy questions and short records are allowed for."
     )
 

@@ -42,7 +42,7 @@ def _panel(study: Study, source: SourceResult) -> Panel:
 def _answer(source: SourceResult) -> list[str]:
     name, score, terms = source.main_score, source.scores[source.main_score], terms_of(source)
     value = SCORE(estimate(score))
-    text = f"The {SCORE_NAMES[name]} was {value} on {counted(source.n, 'event')}; lower is better."
+    text = f"The {SCORE_NAMES[name]} was {value} on {counted(source.n, terms.unit)}; lower is better."
     rivals = [rival for rival in source.benchmarks if rival.score == name]
     if rival := min(rivals, key=lambda rival: rival.value, default=None):
         text += f" That is against {SCORE(rival.value)} for {_BENCHMARKS[rival.benchmark]}."

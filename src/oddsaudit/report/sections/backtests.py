@@ -7,13 +7,12 @@ from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.money.backtest import Backtest
 from oddsaudit.analyses.money.staking import Strategy
 from oddsaudit.analyses.study import Study
-from oddsaudit.report import theme
 from oddsaudit.report.chart import Chart, Spec
 from oddsaudit.report.formats import FINE_RETURN
 from oddsaudit.report.outline import Panel, Question, each
 from oddsaudit.report.sections.common import caveats, found, statement
 from oddsaudit.report.table import Column, Table
-from oddsaudit.report.vega_layers import X_TICKS, category, data, guide, layer, number, target
+from oddsaudit.report.vega_layers import X_TICKS, category, data, number, realised_and_expected
 
 _COLUMNS = [
     Column("measure", "Measure"),
@@ -85,14 +84,7 @@ def bankroll(played: Strategy) -> Chart:
     y = number("real", "Bankroll, on a log scale", axis=_amounts([0.0, *logs[0], *logs[1]]))
     tips = [number("bets", "Bets", format=","), category("text", "Bankroll")]
     tips += [category("date", "Date")] * (curve.date is not None)
-    colours = {"range": [theme.BLUE, theme.RED]}
-    hoped = {"x": x, "y": {**y, "field": "hoped"}, "color": {"datum": "What the beliefs expected"}}
-    layers = [
-        guide("y", 0),
-        layer("line", {"x": x, "y": y, "color": {"datum": "Realised", "scale": colours}}, strokeJoin="round"),
-        layer("line", hoped, strokeDash=[6, 3], strokeWidth=1.5),
-        target({"x": x, "y": y}, tips),
-    ]
+    layers = realised_and_expected(x, y, "hoped", tips)
     order = "in time order" if played.in_time_order else "in the order of the rows"
     note = f"From a start of 1, staking {played.kelly_fraction:g} of Kelly {order}."
     return Chart(

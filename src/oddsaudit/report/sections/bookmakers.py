@@ -30,5 +30,5 @@ def _panel(study: Study) -> Panel:
             title="Where the margin falls",
         ),
     ]
-    answer = [words.best(study.league_table), words.beatable(study.league_table), AVAILABILITY]
+    answer = [words.best(study), words.beatable(study.league_table), AVAILABILITY]
     return Panel(answer, charts, [standings, beaten_table(study.league_table)])

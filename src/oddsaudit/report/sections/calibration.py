@@ -18,6 +18,8 @@ from oddsaudit.report.sections.common import (
 )
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.triptych import murphy_diagram, roc_curve
+from oddsaudit.report.words.accuracy import is_weak
+from oddsaudit.report.words.doubts import unproven
 from oddsaudit.report.words.numbers import capital, counted
 from oddsaudit.report.words.terms import Terms, terms_of
 
@@ -77,11 +79,19 @@ def _answer(study: Study, source: SourceResult) -> list[Sentence]:
     slope = f"The logit slope is {RATIO(source.calibration.slope)}, where right {terms.prices} give 1."
     slope *= math.isfinite(source.calibration.slope.value)
     if not any(test.significant for test in tests):
-        sample = counted(source.clusters, "event" if source.clusters == source.n else "independent cluster")
+        sample = counted(
+            source.clusters, terms.unit if source.clusters == source.n else "independent cluster"
+        )
         spread = any(finding.significant for finding in found(study, "margin_spread", source=source.name))
+        said = f"no gap stands out from {excuses(source)}, once the number of tests is allowed for"
+        if doubted := unproven(study, source):
+            said = f"Not certain: {doubted}"
+        elif is_weak(source):
+            said = f"Too few to tell: in {sample}, {said}"
+        else:
+            said = f"As far as {sample} can tell, they do: {said}"
         return [
-            f"As far as {sample} can tell, they do: no gap stands out from {excuses(source)}, "
-            f"once the number of tests is allowed for. {slope}",
+            f"{said}. {slope}",
             "The fit depends on how the margin is removed, though: see the section on the margin." * spread,
         ]
     # The measurement behind the slope's finding opens the next section.

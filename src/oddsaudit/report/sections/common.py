@@ -11,20 +11,23 @@ from oddsaudit.analyses.groups.contrasts import Difference
 from oddsaudit.analyses.study import Study
 from oddsaudit.records import Estimate
 from oddsaudit.report.formats import COUNT, PVALUE
-from oddsaudit.report.highlights import featured
 from oddsaudit.report.outline import Panel, Sentence, Statement, each
 from oddsaudit.report.table import Column, Row
 from oddsaudit.report.words.accuracy import reading, too_few
-from oddsaudit.report.words.numbers import listed, price_range
-from oddsaudit.report.words.terms import PRICES, Terms
+from oddsaudit.report.words.featured import featured
+from oddsaudit.report.words.numbers import capital, listed, price_range
+from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 
-EVENTS = Column("n", "Events", COUNT)
 GROUP = Column("group", "Group")
 SOURCE = Column("source", "Source")
 RAW_PVALUE = Column("pvalue", "Raw p", PVALUE)
 UNADJUSTED = "Each interval stands alone: among many, about one in twenty misses by chance."
 
 _TOLD = 3
+
+
+def size_column(subject: Study | SourceResult) -> Column:
+    return Column("n", f"{capital(terms_of(subject).unit)}s", COUNT)
 
 
 def ranked(study: Study) -> list[SourceResult]:

@@ -11,11 +11,11 @@ from oddsaudit.report.formats import GAP, PVALUE, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import (
-    EVENTS,
     RAW_PVALUE,
     UNADJUSTED,
     caveats,
     found,
+    size_column,
     strongest,
     unless_too_few,
 )
@@ -27,7 +27,6 @@ from oddsaudit.report.words.terms import terms_of
 
 _PAIR = Column("pair", "First less second")
 _FIGURES = [
-    EVENTS,
     Column("a_score", "First", SCORE),
     Column("b_score", "Second", SCORE),
     Column("difference", "Difference", GAP),
@@ -45,8 +44,8 @@ def _panel(study: Study) -> Panel:
     name = capital(SCORE_NAMES[score])
     table = Table(
         name="comparisons",
-        title=f"{name} on the events that both {terms_of(study).priced}",
-        columns=[_PAIR, *_FIGURES, Column("a_closer", "First was closer", SHARE)],
+        title=f"{name} on the {terms_of(study).unit}s that both {terms_of(study).priced}",
+        columns=[_PAIR, size_column(study), *_FIGURES, Column("a_closer", "First was closer", SHARE)],
         rows=_rows(row for row in study.comparisons if row.score == score),
     )
     every = Table(
@@ -55,6 +54,7 @@ def _panel(study: Study) -> Panel:
         columns=[
             _PAIR,
             Column("kind", "Score"),
+            size_column(study),
             *_FIGURES,
             RAW_PVALUE,
             Column("adjusted_pvalue", "Holm p", PVALUE),

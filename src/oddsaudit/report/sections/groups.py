@@ -12,13 +12,13 @@ from oddsaudit.report.formats import GAP, PVALUE, RATIO, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question, Sentence
 from oddsaudit.report.plots import MOST_LABELS, intervals
 from oddsaudit.report.sections.common import (
-    EVENTS,
     GROUP,
     UNADJUSTED,
     caveats,
     estimate,
     found,
     ranked,
+    size_column,
     told,
     unless_too_few,
 )
@@ -52,9 +52,9 @@ def question(study: Study) -> Question:
 def _panel(study: Study, column: str, source: str) -> Panel:
     groups = {name: group[source] for name, group in study.groups.scores[column].items() if source in group}
     kind = SCORE_NAMES[study.sources[source].main_score]
-    rows, terms = _rows(groups), terms_of(study.sources[source])
+    rows, terms, size = _rows(groups), terms_of(study.sources[source]), size_column(study)
     largest = "The largest groups come first. " * (len(rows) > MOST_LABELS)
-    columns = [GROUP, EVENTS, Column("score", capital(kind), SCORE), Column("expected", "Expected", SCORE)]
+    columns = [GROUP, size, Column("score", capital(kind), SCORE), Column("expected", "Expected", SCORE)]
     columns.append(Column("excess", "Excess", GAP))
     table = Table(name="groups", title="Scores by group", columns=columns, rows=rows, note=study.groups.text)
     raw = intervals(
@@ -85,7 +85,7 @@ def _panel(study: Study, column: str, source: str) -> Panel:
         charts=[raw, adjusted],
         tables=[table],
         folded={
-            f"The mix of {terms.prices} in each group": [_mix(rows, terms)],
+            f"The mix of {terms.prices} in each group": [_mix(rows, size, terms)],
             "Each gap, split into sharpness and miscalibration": _gaps(ordered, terms),
         },
         caveats=caveats([study.sources[source]]),
@@ -138,16 +138,17 @@ def _tested(study: Study, column: str, source: str, gaps: Sequence[Gap]) -> list
         return [
             f"Too few to tell: a test needs {MIN_CLUSTERS} independent events in a group, and as many outside it."
         ]
-    tests = [test for test in found(study, "calibration_gap") if test.group.column == column]
-    if any(test.significant and test.source != source for test in tests):
-        return [own.text]
+    tests = [test for test in found(study, "groups", "calibration_gap") if test.group.column == column]
+    mine = [test for test in tests if test.source == source]
+    if any(test.significant and test.kind == "calibration_gap" for test in tests if test.source != source):
+        return told(mine, own.text)
     return told(
-        tests, "No difference in calibration stands out from luck, once the number of tests is allowed for."
+        mine, "No difference in calibration stands out from luck, once the number of tests is allowed for."
     )
 
 
-def _mix(rows: Sequence[Row], terms: Terms) -> Table:
-    columns = [GROUP, EVENTS, Column("above_70", "Above 70%", SHARE), Column("below_20", "Below 20%", SHARE)]
+def _mix(rows: Sequence[Row], size: Column, terms: Terms) -> Table:
+    columns = [GROUP, size, Column("above_70", "Above 70%", SHARE), Column("below_20", "Below 20%", SHARE)]
     columns += [Column("mean_odds", "Mean odds", RATIO), Column("margin", "Margin", SHARE)]
     note = f"A group with more {terms.prices} near the ends scores better at equal skill."
     return Table(name="price-mix", title=f"The mix of {terms.prices}", columns=columns, rows=rows, note=note)

@@ -6,11 +6,12 @@ from pathlib import PurePath
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.report.formats import COUNT, PVALUE, SCORE, SHARE
-from oddsaudit.report.highlights import featured, highlights
+from oddsaudit.report.highlights import highlights
 from oddsaudit.report.outline import TONES, Opening, Statement
 from oddsaudit.report.sections.common import caveats, ranked, statement
 from oddsaudit.report.words.accuracy import too_few
 from oddsaudit.report.words.evidence import amount
+from oddsaudit.report.words.featured import featured
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, listed
 from oddsaudit.report.words.sample import rests_on
 from oddsaudit.report.words.terms import terms_of
@@ -50,7 +51,7 @@ def _subject(study: Study) -> str:
 def _facts(study: Study) -> dict[str, str]:
     source = ranked(study)[0]
     whose = f", {source.name}" * (len(study.sources) > 1)
-    facts = {"Events": COUNT(study.events)}
+    facts = {f"{capital(terms_of(study).unit)}s": COUNT(study.events)}
     if source.clusters < source.n:
         facts[f"Clusters{whose}"] = COUNT(source.clusters)
     if not too_few(source):

@@ -4,7 +4,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.report.formats import COUNT, GAP, RATIO, SCORE, SHARE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
-from oddsaudit.report.sections.common import EVENTS, RAW_PVALUE, UNADJUSTED, caveats, found, strongest
+from oddsaudit.report.sections.common import RAW_PVALUE, UNADJUSTED, caveats, found, size_column, strongest
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 from oddsaudit.report.words.rivals import at_lead
@@ -12,8 +12,6 @@ from oddsaudit.report.words.terms import terms_of
 
 _PAIR = Column("pair", "Source, added to base")
 _WEIGHTS = [
-    _PAIR,
-    EVENTS,
     Column("source_weight", "Source's weight", RATIO),
     Column("base_weight", "Base's weight", RATIO),
     RAW_PVALUE,
@@ -45,7 +43,7 @@ def _panel(study: Study) -> Panel:
     weights = Table(
         name="information",
         title="Weights in one regression on both sources",
-        columns=_WEIGHTS,
+        columns=[_PAIR, size_column(study), *_WEIGHTS],
         rows=[
             {**vars(row), "pair": pair, "counts": "yes" if row.may_set_verdict else "no"}
             for pair, row in pairs

@@ -4,7 +4,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.report.formats import SCORE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
-from oddsaudit.report.sections.common import EVENTS, SOURCE, UNADJUSTED, estimate, found, told
+from oddsaudit.report.sections.common import SOURCE, UNADJUSTED, estimate, found, size_column, told
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 
@@ -22,7 +22,7 @@ def _panel(study: Study, lead: str) -> Panel:
     table = Table(
         name="leads",
         title=f"{kind}, lead by lead",
-        columns=[Column("lead", "Lead"), SOURCE, EVENTS, Column("score", kind, SCORE)],
+        columns=[Column("lead", "Lead"), SOURCE, size_column(study), Column("score", kind, SCORE)],
         rows=[
             {"lead": name, "source": source, "n": group.n, "score": estimate(group.scores[score])}
             for name, groups in study.groups.scores[lead].items()

@@ -11,12 +11,12 @@ from oddsaudit.report.formats import GAP, PVALUE, SCORE
 from oddsaudit.report.outline import Panel, Question, Sentence, each
 from oddsaudit.report.plots import MOST_LABELS, intervals
 from oddsaudit.report.sections.common import (
-    EVENTS,
     GROUP,
     UNADJUSTED,
     caveats,
     estimate,
     found,
+    size_column,
     told,
     unless_too_few,
 )
@@ -24,8 +24,6 @@ from oddsaudit.report.table import Column, Row, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES
 
 _MEASURES = [
-    GROUP,
-    EVENTS,
     Column("gain", "On results", SCORE),
     Column("movement", "From the movement", SCORE),
 ]
@@ -55,7 +53,7 @@ def _panel(study: Study, row: Learning) -> Panel:
     table = Table(
         name="learning",
         title=f"The later price's gain in {SCORE_NAMES[row.score]}",
-        columns=[*_MEASURES, Column("agreement", "They agree")],
+        columns=[GROUP, size_column(study), *_MEASURES, Column("agreement", "They agree")],
         rows=[{**vars(row), "group": "All events", "agreement": _AGREEMENT[row.agree]}]
         + [{**_row(group), "group": f"{group.column}: {group.group}"} for group in few],
         note="The movement counts as learning only where the results agree with it.",
@@ -72,7 +70,9 @@ def _panel(study: Study, row: Learning) -> Panel:
         [*_answer(study, row), *told(_own(study, "movement_gap", row))],
         charts=[chart],
         tables=[table],
-        folded={f"By {column}": _by_group(row, groups) for column, groups in columns.items()},
+        folded={
+            f"By {column}": _by_group(size_column(study), row, groups) for column, groups in columns.items()
+        },
         caveats=caveats(study.sources[name] for name in (row.earlier, row.later)),
     )
     return unless_too_few(panel, study.sources[row.earlier], study.sources[row.later])
@@ -102,11 +102,13 @@ def _row(group: GroupLearning) -> Row:
     return {**vars(group), **gap, "agreement": _AGREEMENT[group.agree]}
 
 
-def _by_group(row: Learning, groups: Sequence[GroupLearning]) -> list[Exhibit]:
+def _by_group(size: Column, row: Learning, groups: Sequence[GroupLearning]) -> list[Exhibit]:
     if len(groups) > MOST_LABELS:
         groups = sorted(groups, key=lambda group: -group.n)
     name = f"learning-{groups[0].column}"
-    table = Table(name=name, title="Learning by group", columns=_BY_GROUP, rows=list(map(_row, groups)))
+    table = Table(
+        name=name, title="Learning by group", columns=[GROUP, size, *_BY_GROUP], rows=list(map(_row, groups))
+    )
     chart = intervals(
         table,
         "group",

@@ -9,17 +9,17 @@ from oddsaudit.report.outline import Panel, Question, Sentence
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.calibration import band_columns
 from oddsaudit.report.sections.common import (
-    EVENTS,
     UNADJUSTED,
     band_rows,
     by_source,
     excuses,
     found,
+    size_column,
     statement,
 )
 from oddsaudit.report.summary.prices import on_longshots
 from oddsaudit.report.table import Column, Table
-from oddsaudit.report.words.sides import AT
+from oddsaudit.report.words.sides import AT, both_ends
 from oddsaudit.report.words.terms import FORECASTS, PRICES, terms_of
 
 _AXIS = "Return on equal stakes"
@@ -96,6 +96,7 @@ def _of_prices(study: Study, source: SourceResult) -> Panel:
     return Panel(
         [
             both_facts,
+            both_ends(source),
             *answer,
             "These prices could not be tested." * (not answer),
             AT[source.offered_at],
@@ -105,7 +106,7 @@ def _of_prices(study: Study, source: SourceResult) -> Panel:
         folded={
             "Betting against": [against] * any(band.return_no is not None for band in tails.bands),
             "The linear slope and Prelec's weighting curve": [_curve(tails)],
-            "Contracts that stand alone, and those that do not": _kinds(tails),
+            "Contracts that stand alone, and those that do not": _kinds(source),
         },
     )
 
@@ -141,14 +142,15 @@ def _curve(tails: Longshots) -> Table:
     )
 
 
-def _kinds(tails: Longshots) -> list[Exhibit]:
+def _kinds(source: SourceResult) -> list[Exhibit]:
+    tails = source.longshots
     if not tails.kinds:
         return []
     kind = Column("kind", "Contracts")
     slopes = Table(
         name="contract-kinds",
         title="The slope of result less price, on price",
-        columns=[kind, EVENTS, Column("slope", "Slope", SLOPE)],
+        columns=[kind, size_column(source), Column("slope", "Slope", SLOPE)],
         rows=[{"kind": part.name, "n": part.n, "slope": part.slope} for part in tails.kinds],
     )
     rows = [{"kind": part.name, **row} for part in tails.kinds for row in band_rows(part.bands)]

@@ -5,7 +5,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.report.formats import SCORE
 from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.plots import intervals
-from oddsaudit.report.sections.common import EVENTS, UNADJUSTED, by_source
+from oddsaudit.report.sections.common import UNADJUSTED, by_source, size_column
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital
 from oddsaudit.report.words.terms import terms_of
@@ -30,7 +30,7 @@ def _panel(study: Study, source: SourceResult) -> Panel:
         title=f"{kind}, {unit} by {unit}",
         columns=[
             Column("period", capital(unit)),
-            EVENTS,
+            size_column(source),
             Column("score", kind, SCORE),
             Column("expected", "Expected", SCORE),
         ],

@@ -11,6 +11,7 @@ from oddsaudit.report.outline import Panel, Question
 from oddsaudit.report.sections.common import by_source
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.vega_layers import category, data, layer, number
+from oddsaudit.report.words.numbers import capital
 from oddsaudit.report.words.terms import terms_of
 
 
@@ -41,7 +42,7 @@ def _panel(study: Study, source: SourceResult) -> Panel:
         columns=[
             Column("slope", "True logit slope", RATIO),
             Column("ten_percent_wins", f"10% {terms.prices} then {terms.win}", SHARE),
-            Column("events", "Events needed", COUNT),
+            Column("events", f"{capital(terms.unit)}s needed", COUNT),
         ],
         rows=list(map(vars, needs)),
         note=f"For an 80% chance, with {terms.prices} like these."

@@ -4,7 +4,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.provenance import Provenance
 from oddsaudit.report.formats import COUNT
 from oddsaudit.report.outline import Panel, Question
-from oddsaudit.report.sections.common import EVENTS, SOURCE
+from oddsaudit.report.sections.common import SOURCE, size_column
 from oddsaudit.report.table import Column, Table
 from oddsaudit.report.words import sample
 from oddsaudit.report.words.numbers import counted
@@ -82,6 +82,7 @@ def _sources(study: Study) -> Table:
             "source": source.name,
             "role": "forecast" if source.is_forecast else "market",
             "n": source.n,
+            "pushed": sample.pushes(source) or None,
             "missing": missing.get(source.name, 0) if missing and not source.is_snapshots else None,
             "why": sample.why_missing(study, source.name) or None,
             "clusters": source.clusters,
@@ -90,7 +91,13 @@ def _sources(study: Study) -> Table:
         }
         for source in study.sources.values()
     ]
-    columns = [SOURCE, Column("role", "Role"), EVENTS, Column("missing", "Missing", COUNT)]
+    columns = [
+        SOURCE,
+        Column("role", "Role"),
+        size_column(study),
+        Column("pushed", "Pushed", COUNT),
+        Column("missing", "Missing", COUNT),
+    ]
     columns += [Column("why", "Why"), Column("clusters", "Independent clusters", COUNT)]
     columns += [Column("margin", "Margin method"), Column("no_verdict", "Kept out of the verdict")]
     return Table(name="sources", title="Sources", columns=columns, rows=rows)

@@ -11,13 +11,13 @@ from oddsaudit.report.formats import GAP, PVALUE, SCORE
 from oddsaudit.report.outline import Panel, Question, Sentence, each
 from oddsaudit.report.plots import intervals
 from oddsaudit.report.sections.common import (
-    EVENTS,
     GROUP,
     UNADJUSTED,
     caveats,
     estimate,
     found,
     ranked,
+    size_column,
     told,
     unless_too_few,
 )
@@ -61,7 +61,7 @@ def question(study: Study) -> Question:
 
 def _panel(study: Study, trends: Trends) -> Panel:
     observed, expected, adjusted = trends.values()
-    periods, kind = _periods(trends), capital(SCORE_NAMES[observed.score])
+    periods, kind = _periods(study, trends), capital(SCORE_NAMES[observed.score])
     raw_chart = intervals(
         periods,
         "period",
@@ -125,7 +125,7 @@ def _answer(study: Study, trends: Trends) -> list[Sentence]:
     return [measured, *told(own, adjusted.text if standing else quiet)]
 
 
-def _periods(trends: Trends) -> Table:
+def _periods(study: Study, trends: Trends) -> Table:
     observed, expected, adjusted = trends.values()
     series = adjusted.series
     cells = {
@@ -144,7 +144,12 @@ def _periods(trends: Trends) -> Table:
     return Table(
         name="years",
         title="Period by period",
-        columns=[Column("period", "Period"), EVENTS, *measures, Column("fitted", "Its trend line", SCORE)],
+        columns=[
+            Column("period", "Period"),
+            size_column(study),
+            *measures,
+            Column("fitted", "Its trend line", SCORE),
+        ],
         rows=[dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)],
         note=f"The {_NAMES[adjusted.measure].lower()} is on a constant mix of leagues; the others are raw.",
     )

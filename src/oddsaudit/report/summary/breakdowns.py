@@ -10,10 +10,16 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.inputs.values.codes import BLANK
 from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import fault, standing
-from oddsaudit.report.words.numbers import capital, counted, listed, percent
+from oddsaudit.report.words.numbers import capital, counted, group_name, listed, percent
 from oddsaudit.report.words.terms import terms_of
 
 _SIZE, _BIG, _SMALL = "size", "big", "small"
+_SAME_MARGIN = 0.0005
+_ODD_PERIOD = {
+    "groups": "how far off the chances were",
+    "calibration_gap": "how far off the chances were",
+    "movement_gap": "how far prices moved",
+}
 _CHANGES = {
     "excess_trend": (
         "have grown less confident for their results",
@@ -71,7 +77,7 @@ def _difference(study: Study, finding: Finding, lead: str) -> str:
     gap: Gap = finding.effect
     side = "more" if gap.miscalibration.value > 0 else "less"
     return (
-        f"{lead}: in the {counted(gap.n, 'event')} of {gap.group}, the {terms.prices} were {side} confident for "
+        f"{lead}: in the {counted(gap.n, terms.unit)} of {gap.group}, the {terms.prices} were {side} confident for "
         f"their results than in {gap.against}."
     )
 
@@ -80,16 +86,15 @@ def _by_size(big: GroupScores, small: GroupScores, gap: Gap) -> str:
     scores = {"big": big.scores[gap.score].value, "small": small.scores[gap.score].value}
     easier = min(scores, key=scores.__getitem__)
     if gap.total.value and gap.sharpness.value / gap.total.value > 0.5:
-        text = (
-            f"Not measurably: {easier} leagues score better, but mainly as their matches look more one-sided."
-        )
+        text = f"Not clearly: {easier} leagues score better, but mainly as their matches look more one-sided."
     else:
-        text = "Not measurably: luck can explain most of the gap between their scores."
+        text = "Not clearly: luck can explain most of the gap between their scores."
     if big.margin is None or small.margin is None:
         return text
-    if percent(big.margin) == percent(small.margin):
+    if abs(saved := small.margin - big.margin) < _SAME_MARGIN:
         return f"{text} The margin is {percent(big.margin)} in both."
-    return f"{text} The margin is {percent(big.margin)} in big leagues, against {percent(small.margin)} in small ones."
+    cheaper = "Big" if saved > 0 else "Small"
+    return f"{text} {cheaper} leagues are cheaper to bet on, by {100 * abs(saved):.1f} points of margin."
 
 
 def leads(study: Study, source: SourceResult) -> Answer | None:
@@ -141,9 +146,12 @@ def years(study: Study, source: SourceResult) -> Answer | None:
         whose = f"the {terms.prices}" + f" of {top.source}" * (len(study.sources) > 1)
         change = _CHANGES[top.kind][top.effect.per_year.value > 0]
         return Answer(question, f"{'Perhaps' if top.caveat else 'Yes'}: over {span}, {whose} {change}.")
-    answer = f"No steady change stands out from luck over {span}."
+    answer = f"Not steadily: over {span}, no trend stands out from luck."
+    periods = [f for f in standing(study.findings, *_ODD_PERIOD) if f.group.column in ("season", "year")]
     if apart := standing(study.findings, *(f"{kind}_gap" for kind in _CHANGES)):
-        answer += (
-            f" {capital(apart[0].group.column)} {apart[0].group.name} did take another course than the rest."
-        )
+        group = group_name(apart[0].group.column, apart[0].group.name)
+        answer += f" {capital(group)} did take another course than the rest."
+    elif periods:
+        group, how = periods[0].group, _ODD_PERIOD[periods[0].kind]
+        answer += f" {capital(group.column)} {group.name} stands out, in {how}."
     return Answer(question, answer)

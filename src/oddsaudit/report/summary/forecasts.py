@@ -5,14 +5,13 @@ from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle
 from oddsaudit.records import Answer
-from oddsaudit.report.summary.plain import fault, faults, holds_up, is_weak, sample, standing, too_few
-from oddsaudit.report.summary.prices import undecided
+from oddsaudit.report.summary.plain import fault, faults, nothing_found, sample, standing
+from oddsaudit.report.summary.prices import undecided, watched
 from oddsaudit.report.words import accuracy, recalibration
-from oddsaudit.report.words.evidence import amount
+from oddsaudit.report.words.accuracy import is_weak
 from oddsaudit.report.words.numbers import listed, percent
 from oddsaudit.report.words.terms import FORECASTS
 from oddsaudit.report.words.verdict import main_fault, sound_tests, watched_evidence
-from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 
 _SIDES = ("overconfident", "underconfident")
 
@@ -28,12 +27,10 @@ def _trust(study: Study, source: SourceResult) -> str:
     wrong, obstacle = standing(tests, *MISCALIBRATIONS), study.verdict.obstacle
     if obstacle and obstacle.kind != "no market":
         return undecided(study, source, obstacle)
-    if watched := watched_evidence(study):
-        lead = "No" if watched.significant else "So far, yes"
-        return (
-            f"{lead}: in {sample(study, source)}, the evidence against them stands at {amount(watched.effect.value)}, "
-            f"and it takes {THRESHOLD:g} to show a fault. You may check again as often as you like."
-        )
+    if found := watched_evidence(study):
+        if found.significant:
+            return f"No, going by {sample(study, source)}: the evidence against them has outgrown luck."
+        return watched(found.effect.value, sample(study, source))
     if wrong and len(study.sources) > 1:
         names = list(dict.fromkeys(finding.source for finding in wrong))
         count = len(study.sources)
@@ -44,9 +41,7 @@ def _trust(study: Study, source: SourceResult) -> str:
         return f"Not at face value, going by {sample(study, source)}. {how}"
     if not tests and source.clusters >= MIN_CLUSTERS:
         return undecided(study, source, Obstacle("unsound" if source.no_verdict else "nothing to test"))
-    if is_weak(source):
-        return too_few(study, source)
-    return holds_up(study, source)
+    return nothing_found(study, source)
 
 
 def confidence(study: Study, source: SourceResult) -> Answer:
@@ -66,7 +61,7 @@ def confidence(study: Study, source: SourceResult) -> Answer:
     elif is_weak(source):
         answer = f"Too few to tell from {sample(study, source)}."
     else:
-        answer = "Not overall: no habit of being too bold, or too timid, stands out from luck."
+        answer = "Not clearly: no habit of being too bold, or too timid, stands out from luck."
     return Answer("Are they overconfident?", answer)
 
 

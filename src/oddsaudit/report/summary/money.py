@@ -6,11 +6,11 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import profits
 from oddsaudit.records import Answer
 from oddsaudit.report.shells import for_posix
-from oddsaudit.report.summary.plain import is_weak, result, sample, standing
+from oddsaudit.report.summary.plain import result, standing
+from oddsaudit.report.words.accuracy import is_weak
 from oddsaudit.report.words.bookmakers import beaten_bookmakers
+from oddsaudit.report.words.doubts import CAUSES
 from oddsaudit.report.words.numbers import percent, price_range
-
-_CAUSES = {"spread": "the spread", "rounding": "the rounding of the prices"}
 
 
 def money(study: Study, source: SourceResult) -> Answer:
@@ -47,13 +47,14 @@ def _paid(study: Study, source: SourceResult) -> str:
         made = result(study.trades.buyers["makers"].return_.value)
         return f"Perhaps, for those who make the offers: their money {made} before fees."
     if is_weak(source) and not study.verdict.inefficient:
-        return f"Too few to tell from {sample(study, source)}."
+        return "Too few to tell."
     if not bands or study.verdict.obstacle:
         return "These data cannot say."
     if doubt := bands[0].doubt:
-        return f"None shown: one range of prices seems to have paid, but {_CAUSES.get(doubt, 'luck')} can explain that."
+        return f"None shown: one range of prices seems to have paid, but {CAUSES[doubt]} can explain that."
     cost = f", and the margin averaged {percent(source.margins.overround.value)}" if source.margins else ""
-    return f"None found: no range of prices paid more than luck explains{cost}."
+    despite = ", though the prices are off" * bool(study.verdict.inefficient)
+    return f"None found{despite}: no range of prices paid more than luck explains{cost}."
 
 
 def _next(study: Study, source: SourceResult) -> str:
@@ -67,15 +68,16 @@ def _next(study: Study, source: SourceResult) -> str:
         return "Collect more days, or add --independent-days if the events of one day share no luck."
     if obstacle and obstacle.kind != "too few":
         return "Mend what the detail below names, and run the audit again."
-    if is_weak(source) and not study.verdict.inefficient:
-        return "Collect more events; with --monitor, you may look again as often as you like."
     if source.is_snapshots and any(each.no_verdict for each in study.sources.values()):
         return "If you know when each market was due to end, add --scheduled, so that more of them count."
+    if is_weak(source) and not study.verdict.inefficient:
+        return "Collect more events; with --monitor, you may look again as often as you like."
     pairs = [(bets.belief, name) for name, bets in beaten_bookmakers(study.league_table)]
     if pairs := pairs + [(name, source.name) for name in models]:
         flags = f"--belief {for_posix(pairs[0][0])} --at {for_posix(pairs[0][1])}"
         return f"Run oddsaudit backtest on the same data with {flags} to try it as a strategy."
     if source.longshots.fee is None and standing(profits(study.findings), "profit"):
         return "Add --fee to see what is left after costs, and run oddsaudit systems to try rules on unseen events."
-    others = ", or oddsaudit backtest to bet by one bookmaker at another's odds" * bool(source.margins)
+    books = sum(bool(each.margins) for each in study.sources.values())
+    others = ", or oddsaudit backtest to bet by one bookmaker at another's odds" * (books > 1)
     return f"Run oddsaudit systems on the same data to search for a rule that pays{others}."

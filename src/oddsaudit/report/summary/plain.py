@@ -6,18 +6,16 @@ from collections.abc import Iterable
 from oddsaudit.analyses.accuracy.miscalibration import BandGap, OutcomeGap, Tilt
 from oddsaudit.analyses.accuracy.power import ten_percent_wins
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS, Finding
+from oddsaudit.analyses.findings import MISCALIBRATIONS, Finding
 from oddsaudit.analyses.study import Study
-from oddsaudit.report.words.numbers import counted, percent, roughly
-from oddsaudit.report.words.sample import snapshots
+from oddsaudit.report.words.accuracy import GROSS, PLENTY, is_weak
+from oddsaudit.report.words.doubts import unproven
+from oddsaudit.report.words.numbers import counted, percent, points, roughly
+from oddsaudit.report.words.sample import pushes, snapshots
 from oddsaudit.report.words.terms import Terms, terms_of
 
-_GROSS = 1.5  # the logit slope at which 10% chances win 3.6% of the time
-_SMALL = 1.25  # and 6%
-_GROSS_GAP, _SMALL_GAP = 0.05, 0.03  # the same sizes for one side of an even market
-_PLENTY = (
-    1000  # independent events. Where these cannot show a slope, the prices are too alike for one to matter
-)
+_SMALL = 1.25  # the logit slope at which 10% chances win 6% of the time
+_SMALL_GAP = 0.03  # the same size for one side of an even market
 
 
 def standing(findings: Iterable[Finding], *kinds: str) -> list[Finding]:
@@ -36,65 +34,57 @@ def fault(finding: Finding, terms: Terms) -> str:
     match finding.effect:
         case Tilt(priced=priced, fitted=fitted):
             size = f"chances put at {percent(priced)} {terms.win} about {percent(fitted)} of the time"
-        case OutcomeGap(priced=priced, won=won):
-            size = f"it was put at {percent(priced)}, and {terms.won} {percent(won)} of the time"
-        case BandGap(band=band):
-            size = f"they averaged {percent(band.mean_price)}, and {terms.won} {percent(band.frequency)} of the time"
-        case _:
-            return f"{finding.claim}."
-    return f"{finding.claim}: {size}."
+            return f"{finding.claim}: {size}."
+        case OutcomeGap(size=gap) | BandGap(size=gap):
+            return f"{finding.claim}, by {points(abs(gap)).removeprefix('+')}."
+    return f"{finding.claim}."
 
 
 def sample(study: Study, source: SourceResult) -> str:
     """The events behind an answer, as a noun phrase."""
     if source.is_snapshots:
         return snapshots(study, source)
-    events = counted(source.n, "event") + f" of {source.name}" * (len(study.sources) > 1)
-    few_sets = source.clusters < min(source.n, _PLENTY)
-    return events + f" (in {counted(source.clusters, 'independent set')})" * few_sets
-
-
-def is_weak(source: SourceResult) -> bool:
-    """Whether even a gross error could have gone unseen."""
-    if source.power and source.power.side:
-        return source.power.side.detectable_gap > _GROSS_GAP
-    slope = source.power.detectable_slope if source.power else math.inf
-    return source.clusters < MIN_CLUSTERS or (slope > _GROSS and source.clusters < _PLENTY)
+    events = counted(source.runners or source.n, terms_of(source).unit)
+    asides = [f"and {pushes(source):,} pushed"] * bool(pushes(source))
+    asides += [f"in {counted(source.clusters, 'independent set')}"] * (
+        source.clusters < min(source.n, PLENTY)
+    )
+    return events + f" of {source.name}" * (len(study.sources) > 1) + f" ({', '.join(asides)})" * bool(asides)
 
 
 def too_few(study: Study, source: SourceResult) -> str:
     """With how many it would take."""
-    power, events = source.power, sample(study, source)
-    needs = [] if power is None else [need.events for need in (power.side or power).needs]
-    known = needs and source.n < needs[-1] < math.inf
-    enough = f"about {roughly(needs[-1])} events like these" if known else "many more"
-    if source.clusters < MIN_CLUSTERS:
-        return (
-            f"Too few to tell from {events}. It takes {MIN_CLUSTERS} for any test, and {enough} to show a "
-            "large error."
-        )
-    return (
-        f"Too few to tell: nothing stands out from luck in {events}. It takes {enough} to show a large error."
+    needs = (
+        [] if source.power is None else [need.events for need in (source.power.side or source.power).needs]
     )
+    enough = "many more"
+    if needs and source.n < needs[-1] < math.inf:
+        enough = f"about {roughly(needs[-1])} {terms_of(source).unit}s like these"
+        if source.is_snapshots:
+            enough = f"about {needs[-1] / source.n:,.1f} times as many"
+    return f"Too few to tell from {sample(study, source)}. It takes {enough} to show even a large error."
 
 
-def holds_up(study: Study, source: SourceResult) -> str:
-    """For a sample with no finding: that, and the largest error that it may still hold."""
-    power, events, win = source.power, sample(study, source), terms_of(source).win
+def nothing_found(study: Study, source: SourceResult) -> str:
+    """Whether a sample with no finding is enough to trust, by the largest error that it may still hold."""
+    power, events, won = source.power, sample(study, source), terms_of(source).won
+    if doubted := unproven(study, source):
+        return f"Not certain, going by {events}: {doubted}."
+    if is_weak(source):
+        return too_few(study, source)
     if power and power.side:
         gap = power.side.detectable_gap
-        is_small, example = gap <= _SMALL_GAP, f"as when 50% chances {win} {percent(0.5 + gap)} of the time"
-    elif power and math.isfinite(slope := power.detectable_slope):
+        is_small, example = gap <= _SMALL_GAP, f"50% chances {won} {percent(0.5 + gap)} of the time"
+    elif power and (slope := power.detectable_slope) <= GROSS:
         is_small, example = (
             slope <= _SMALL,
-            f"as when 10% chances {win} {percent(ten_percent_wins(slope))} of the time",
+            f"10% chances {won} {percent(ten_percent_wins(slope))} of the time",
         )
     else:
-        is_small, example = False, "above all in the smallest chances"
+        return f"Not proven: no error shows in {events}, but their chances are too alike for a full test."
     if is_small:
-        hidden = f"A small one could still hide, {example}."
-        return f"Yes, as far as {events} can tell: no error stands out from luck. {hidden}"
-    return f"So far: no error stands out from luck in {events}. A sizeable one could still hide, {example}."
+        return f"Yes: no error shows in {events}. One would likely have shown if {example}."
+    return f"Only roughly: no error shows in {events}. It would take a large one to show, as if {example}."
 
 
 def result(earned: float) -> str:

@@ -1,33 +1,31 @@
 """Answers on one market's own prices."""
 
-import math
-
 from oddsaudit.analyses.accuracy.bands import Band
 from oddsaudit.analyses.accuracy.miscalibration import Tilt
-from oddsaudit.analyses.accuracy.ranges import Ends
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.analyses.findings import MIN_CLUSTERS, SHARED_LUCK, Finding
+from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle
-from oddsaudit.records import UNDEFINED, Answer, Estimate
+from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import (
     fault,
     faults,
-    holds_up,
-    is_weak,
+    nothing_found,
     result,
     sample,
     standing,
     too_few,
 )
+from oddsaudit.report.words.accuracy import is_weak
+from oddsaudit.report.words.doubts import CAUSES, doubted_band
 from oddsaudit.report.words.evidence import amount, best_bet
 from oddsaudit.report.words.numbers import counted, percent
-from oddsaudit.report.words.terms import PRICES
+from oddsaudit.report.words.sides import earned, other_end
+from oddsaudit.report.words.terms import PRICES, terms_of
 from oddsaudit.stats.uncertainty.evidence import THRESHOLD
 from oddsaudit.stats.uncertainty.shared_luck import MIN_DAYS
 
 _TOO_WIDE = 1.0  # an interval for a return that spans a whole stake says nothing
-_SHARED_LUCK = (*SHARED_LUCK, "early closes")
 
 
 def trust(study: Study, source: SourceResult) -> Answer:
@@ -39,29 +37,29 @@ def _trust(study: Study, source: SourceResult) -> str:
     if verdict.obstacle:
         return undecided(study, source, verdict.obstacle)
     if verdict.inefficient:
-        return _wrong(study.findings[0], events)
+        return _wrong(study, events)
     if study.settings.monitor and verdict.evidence is not None:
-        return (
-            f"So far, yes: in {events}, 1 unit bet against them has become {amount(verdict.evidence)}, and it takes "
-            f"{THRESHOLD:g} to show a fault. You may check again as often as you like."
-        )
-    if any(finding.verdict_test and finding.doubt in _SHARED_LUCK for finding in study.findings):
-        return (
-            f"Not certain: some prices look wrong in {events}, but luck that many events shared could explain it. "
-            "More independent events would settle it."
-        )
-    if is_weak(source):
-        return too_few(study, source)
-    return holds_up(study, source)
+        return watched(verdict.evidence, events)
+    return nothing_found(study, source)
 
 
-def _wrong(top: Finding, events: str) -> str:
+def watched(evidence: float, events: str) -> str:
+    """For `monitor`, while no fault has shown."""
+    return (
+        f"Yes, so far: in {events}, the evidence against them is {amount(evidence)} of the {THRESHOLD:g} that would "
+        "show a fault. You may check again as often as you like."
+    )
+
+
+def _wrong(study: Study, events: str) -> str:
+    top = study.findings[0]
     if top.kind == "information":
         return f"Not fully, going by {events}: {top.other} knows something that {top.source} does not."
     if top.kind == "evidence":
         return f"No, going by {events}: {best_bet(top.effect)} has kept paying, beyond what luck explains."
-    if top.kind == "revisions":
-        return f"Not fully: their moves can be predicted. {_trend(top)}"
+    if top.kind == "revisions" and study.revisions:
+        markets = counted(study.revisions.tested_markets, "market")
+        return f"Not fully, going by {markets}: their moves can be predicted."
     return f"No, going by {events}. {fault(top, PRICES)}"
 
 
@@ -71,8 +69,8 @@ def undecided(study: Study, source: SourceResult, obstacle: Obstacle) -> str:
             return too_few(study, source)
         case "few days":
             return (
-                f"Too few to tell: the events fall on {counted(obstacle.count, 'day')}, and those of one day can "
-                f"share their luck. All but a very large error takes {MIN_DAYS} days."
+                "Too few to tell: the events of one day can share their luck, and these fall on too few days. "
+                f"It takes {MIN_DAYS} to show any but a very large error."
             )
         case "shared luck":
             units = "groups of events" if obstacle.clustered else "days"
@@ -84,8 +82,8 @@ def undecided(study: Study, source: SourceResult, obstacle: Obstacle) -> str:
             return "There is nothing to test, as all outcomes have the same chance, or are certain."
         case _:
             return (
-                f"These {counted(study.events, 'event')} cannot say, as the way that they were picked can make right "
-                "chances look wrong. The detail below says why."
+                f"These {counted(study.events, terms_of(study).unit)} cannot say, as the way that they were picked "
+                "can make right chances look wrong. The detail below says why."
             )
 
 
@@ -105,10 +103,11 @@ def on_longshots(study: Study, source: SourceResult) -> str:
     if ends is None:
         few = f"Too few to tell: {sample(study, source)} hold too few longshots or favourites."
         return fault(tilt, PRICES) if tilt and not source.no_verdict else few
-    long, short = _earned(ends.longshots), _earned(ends.favourites)
-    returns = _returns(ends) + where
+    long, short = earned(ends.longshots), earned(ends.favourites)
+    alone = f"longshots {_return(ends.longshots)}{where}"
+    returns = f"longshots {result(long.value)}, while {other_end(ends)} {_return(ends.favourites)}{where}"
     if source.no_verdict:
-        return f"These data cannot say: {returns}, but the way that they were picked can cause that."
+        return f"These data cannot say: {alone}, but the way that they were picked can cause that."
     if tilt:
         overpriced = tilt.effect.overpriced
         if tilt.about or overpriced != (long.value < short.value):  # the returns of all events would mislead
@@ -117,26 +116,23 @@ def on_longshots(study: Study, source: SourceResult) -> str:
             )
         often = "less" if overpriced else "more"
         return f"{'Yes' if overpriced else 'No'}: {returns}. Longshots win {often} often than their fair prices say."
+    doubted = doubted_band(study, source)
     if source.margins and long.high < short.low:
-        fair = "Much of that is the margin" if wrong else "The fair prices hold up; it is the margin"
+        hold_up = not (wrong or doubted or is_weak(source))
+        fair = "The fair prices hold up; it is the margin" if hold_up else "Much of that is the margin"
         return f"Yes: {returns}. {fair} that falls most heavily on longshots."
-    if any(f.kind == "slope" and f.source == source.name and f.doubt in _SHARED_LUCK for f in study.findings):
-        return f"Not certain: {returns}, but luck that many events shared could explain it."
-    if is_weak(source) or not long.high - long.low < _TOO_WIDE or math.isnan(long.low):
-        return f"Too few to tell: {returns}, but so few longshots win that luck can explain it."
-    return f"Not clearly: {returns}. No steady pattern from longshots to favourites stands out from luck."
+    doubts = [f.doubt for f in study.findings if f.kind == "slope" and f.source == source.name]
+    if doubted and doubted[0].to <= ends.longshots.to:
+        doubts.append(doubted[1])
+    if doubt := next((doubt for doubt in doubts if doubt and doubt != "margin"), None):
+        return f"Not certain: {alone}, but {CAUSES[doubt]} could explain it."
+    if is_weak(source) or not long.high - long.low < _TOO_WIDE:
+        return f"Too few to tell: {alone}, but so few win that luck can explain it."
+    return f"Not clearly: {alone}, and no steady pattern from longshots to favourites stands out from luck."
 
 
-def _earned(band: Band) -> Estimate:
-    return next(filter(None, [band.return_after_fees, band.return_]), UNDEFINED)
-
-
-def _returns(ends: Ends) -> str:
-    others = "favourites" if ends.favourites.from_ > ends.longshots.to else "the rest"
-    return (
-        f"bets on chances under {ends.longshots.to:.0%} {result(_earned(ends.longshots).value)}, while {others} "
-        f"{result(_earned(ends.favourites).value)}{' after fees' * bool(ends.favourites.return_after_fees)}"
-    )
+def _return(band: Band) -> str:
+    return result(earned(band).value) + " after fees" * bool(band.return_after_fees)
 
 
 def takers(study: Study, source: SourceResult) -> Answer | None:
@@ -146,7 +142,7 @@ def takers(study: Study, source: SourceResult) -> Answer | None:
     lead = ("Yes" if taken < 0 else "No, they win") if found else "Not clearly"
     luck = "more than luck explains" if found else "which luck can explain"
     doubt = " The way that these markets were picked can cause some of that." * any(f.caveat for f in found)
-    answer = f"{lead}: in {counted(study.trades.markets, 'market')}, their money {result(taken)} before fees, {luck}."
+    answer = f"{lead}: their money {result(taken)} before fees, {luck}."
     return Answer("Do those who take an offer lose to those who make it?", answer + doubt)
 
 
@@ -158,9 +154,9 @@ def next_move(study: Study, source: SourceResult) -> Answer | None:
     if not found.significant:
         answer = f"Not from its trend: in {markets}, neither following a move nor opposing it beat luck."
     elif found.caveat:
-        answer = f"Perhaps, but the way that these {markets} were picked could cause it. {_trend(found)}"
+        answer = f"Perhaps, but the way that these markets were picked could cause it. {_trend(found)}"
     else:
-        answer = f"Yes, in {markets}. {_trend(found)}"
+        answer = f"Yes. {_trend(found)}"
     return Answer("Can the next move of a price be predicted?", answer)
 
 

@@ -2,8 +2,8 @@
 
 from oddsaudit.analyses.study import Study
 from oddsaudit.records import Answer
-from oddsaudit.report.highlights import featured
 from oddsaudit.report.summary import breakdowns, forecasts, money, prices, rivals
+from oddsaudit.report.words.featured import featured
 from oddsaudit.report.words.terms import terms_of
 
 _MOST = 8

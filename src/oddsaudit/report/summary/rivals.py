@@ -9,7 +9,7 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import standing
 from oddsaudit.report.words.bookmakers import best
-from oddsaudit.report.words.numbers import counted, listed, percent
+from oddsaudit.report.words.numbers import listed, percent
 from oddsaudit.report.words.rivals import at_lead
 
 
@@ -22,9 +22,9 @@ def model(study: Study, source: SourceResult) -> Answer | None:
     found = [f for f in _comparisons(study) if (f.source in markets) != (f.other in markets)]
     found = [f for f in found if source.name in (f.source, f.other)] or found
     joined = study.input.joined
-    matched = f" ({percent(joined.share)} of the rows found a match)" if joined else ""
+    matched = f"on the {percent(joined.share)} of the rows that found a match, " if joined else ""
     if not found:
-        few = f"Too few to tell: it takes {MIN_CLUSTERS} independent events that both cover{matched}."
+        few = f"Too few to tell: {matched}the two share fewer than {MIN_CLUSTERS} independent events."
         return Answer(f"Is {models[0]} better than the market?", few)
     top = min(found, key=lambda f: (f.source in markets, f.pvalue * (-1 if f.source in markets else 1)))
     name, market = (top.other, top.source) if top.source in markets else (top.source, top.other)
@@ -35,8 +35,7 @@ def model(study: Study, source: SourceResult) -> Answer | None:
         if adds
         else f"There is no clear sign that {name} knows anything that {market} does not."
     )
-    events = f"on {counted(top.effect.n, 'event')}{matched}"
-    return Answer(f"Is {name} better than the market?", f"{lead}: {events}, {_ahead(top)}. {knows}")
+    return Answer(f"Is {name} better than the market?", f"{lead}: {matched}{_ahead(top)}. {knows}")
 
 
 def later_price(study: Study, source: SourceResult) -> Answer | None:
@@ -45,13 +44,12 @@ def later_price(study: Study, source: SourceResult) -> Answer | None:
     if not found:
         return None
     if study.horizons and len(rows := study.horizons.rows) > 1:
-        question, steps = "Do prices get better as the end nears?", [(rows[0].name, rows[-1].name)]
-    else:
-        steps = sorted(
-            ((row.earlier, row.later) for row in study.learning), key=lambda pair: source.name not in pair
-        )
-        closes = bool(steps) and study.sources[steps[0][1]].close_of is not None
-        question = "Is the close sharper?" if closes else "Is the later price sharper?"
+        return _nearer_the_end([row.name for row in rows], found)
+    steps = sorted(
+        ((row.earlier, row.later) for row in study.learning), key=lambda pair: source.name not in pair
+    )
+    closes = bool(steps) and study.sources[steps[0][1]].close_of is not None
+    question = "Is the close sharper?" if closes else "Is the later price sharper?"
     step = next((f for pair in steps[:1] for f in found if {f.source, f.other} == set(pair)), None)
     if step is None and study.league_table:
         return None
@@ -62,8 +60,23 @@ def later_price(study: Study, source: SourceResult) -> Answer | None:
     return Answer(question, _told(step, lead))
 
 
+def _nearer_the_end(horizons: list[str], found: list[Finding]) -> Answer | None:
+    """Of the horizons (longest first) that clearly differ, the two furthest apart."""
+
+    def gained(finding: Finding) -> int:
+        return horizons.index(finding.source) - horizons.index(finding.other or "")
+
+    pairs = [f for f in found if f.source in horizons and f.other in horizons]
+    if not pairs:
+        return None
+    top = max(pairs, key=lambda f: (f.significant, abs(gained(f))))
+    lead = ("Yes" if gained(top) > 0 else "No") if top.significant else "Not clearly"
+    names = f"prices {top.source} before the end", f"those {top.other} before"
+    return Answer("Do prices get better as the end nears?", _told(top, lead, names))
+
+
 def bookmakers(study: Study, source: SourceResult) -> Answer | None:
-    return Answer("Which bookmaker is best?", best(study.league_table)) if study.league_table else None
+    return Answer("Which bookmaker is best?", best(study)) if study.league_table else None
 
 
 def best_forecast(study: Study, source: SourceResult) -> Answer | None:
@@ -94,16 +107,18 @@ def _comparisons(study: Study) -> list[Finding]:
     return [finding for finding in study.findings if finding.kind == "comparison"]
 
 
-def _told(finding: Finding, lead: str) -> str:
+def _told(finding: Finding, lead: str, names: tuple[str, str] | None = None) -> str:
     doubt = " The way that these events were picked can cause some of that." * bool(finding.caveat)
-    return f"{lead}: on {counted(finding.effect.n, 'event')}, {_ahead(finding)}.{doubt}"
+    return f"{lead}: {_ahead(finding, names)}.{doubt}"
 
 
-def _ahead(finding: Finding) -> str:
+def _ahead(finding: Finding, names: tuple[str, str] | None = None) -> str:
+    """`names` are the words for the better source and the worse."""
     row: Comparison = finding.effect
     better, worse = sorted((row.a_score, row.b_score))
     if better == worse or not math.isfinite(worse):
         return f"{row.a} and {row.b} were equally accurate"
     luck = "more than luck explains" if finding.significant else "which luck can explain"
     saved = percent(1 - better / worse)
-    return f"{finding.source} had {saved} less error than {finding.other}{at_lead(row.lead)}, {luck}"
+    winner, loser = names or (finding.source, finding.other)
+    return f"{winner} had {saved} less error than {loser}{at_lead(row.lead)}, {luck}"

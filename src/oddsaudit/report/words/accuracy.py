@@ -16,22 +16,36 @@ from oddsaudit.analyses.accuracy.power import Need, Power, SidePower, ten_percen
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.markets import YES_NO
-from oddsaudit.report.words.numbers import capital, counted, listed, percent, points, price_range, roughly
+from oddsaudit.report.words.numbers import (
+    capital,
+    counted,
+    group_name,
+    listed,
+    percent,
+    points,
+    price_range,
+    roughly,
+)
 from oddsaudit.report.words.said import Said
 from oddsaudit.report.words.terms import PRICES, Terms, terms_of
 from oddsaudit.stats.uncertainty.power import POWER
 
+GROSS = 1.5  # the logit slope at which 10% chances win 3.6% of the time
+_GROSS_GAP = 0.05  # the same size for one side of an even market
+PLENTY = 1000  # independent events
+_VARIED = 0.3  # between the lowest prices and the highest
 _SMALLER = 0.6  # a bias is worth naming as a smaller one only up to this share of the other
 
 
 def miscalibration(finding: Finding, terms: Terms) -> Said:
-    return _gap(finding.effect, terms)
+    """What a gap was worth is told only of one that stands out. Of any other, it is mostly luck."""
+    return _gap(finding.effect, terms, worth=finding.significant)
 
 
 def in_group(finding: Finding, terms: Terms) -> Said:
     group, said = finding.group, miscalibration(finding, terms)
     return Said(
-        f"{said.claim} in {group.column} {group.name}",
+        f"{said.claim} in {group_name(group.column, group.name)}",
         f"in {group.name}, the most extreme of {group.of:,} groups by {group.column}, and {said.detail}",
     )
 
@@ -40,13 +54,13 @@ def margin_spread(finding: Finding) -> Said:
     spread: MarginSpread = finding.effect
     return Said(
         "A gap that the spread of the margin can explain",
-        f"{_gap(spread.gap, PRICES).detail} The {spread.method} method shows this; another way to "
+        f"{_gap(spread.gap, PRICES, worth=True).detail} The {spread.method} method shows this; another way to "
         "spread the margin shows less or none.",
     )
 
 
-def _gap(gap: Miscalibration, terms: Terms) -> Said:
-    earned = percent(gap.money, signed=True) if terms.market and gap.money is not None else ""
+def _gap(gap: Miscalibration, terms: Terms, *, worth: bool) -> Said:
+    earned = percent(gap.money, signed=True) if worth and terms.market and gap.money is not None else ""
     match gap:
         case Tilt():
             return _tilt(gap, earned, terms)
@@ -64,7 +78,7 @@ def _tilt(tilt: Tilt, earned: str, terms: Terms) -> Said:
         f"Longshots are {'over' if tilt.overpriced else 'under'}priced"
         if terms.market
         else f"The forecasts are {confidence(tilt)}",
-        f"in {counted(tilt.events, 'event')} tested, the less likely outcomes were {terms.priced} at "
+        f"in {counted(tilt.events, terms.unit)} tested, the less likely outcomes were {terms.priced} at "
         f"{percent(tilt.priced)} on average; a fitted curve (logit slope {tilt.slope:.2f}) puts them at "
         f"{percent(tilt.fitted)} ({points(tilt.size)}){worth}.",
     )
@@ -82,7 +96,7 @@ def _outcome(gap: OutcomeGap, earned: str, terms: Terms) -> Said:
         f"{name} is {'under' if low else 'over'}priced"
         if terms.market
         else f"The forecasts of {gap.label} are too {'low' if low else 'high'}",
-        f"in {counted(gap.events, 'event')} tested, {gap.label} was {terms.priced} at {percent(gap.priced)} on "
+        f"in {counted(gap.events, terms.unit)} tested, {gap.label} was {terms.priced} at {percent(gap.priced)} on "
         f"average and {terms.won} {percent(gap.won)} ({points(gap.size)}){worth}.",
     )
 
@@ -135,7 +149,7 @@ def could_miss(power: Power, terms: Terms) -> str:
     if need:
         text += (
             f" To catch {another}, such as {tens} {percent(need.ten_percent_wins)} of the time, would take about "
-            f"{roughly(need.events)} events."
+            f"{roughly(need.events)} {terms.unit}s."
         )
     return text
 
@@ -167,3 +181,18 @@ def too_few(source: SourceResult) -> str:
         return ""
     held = counted(source.clusters, "event" if source.clusters == source.n else "independent event")
     return f"Too few to tell: {held}, where any test needs {MIN_CLUSTERS}."
+
+
+def is_weak(source: SourceResult) -> bool:
+    """Whether even a gross error could have gone unseen, for want of events.
+
+    Plenty of prices that are all alike cannot show a slope either, but more of them would not help.
+    """
+    if source.clusters < MIN_CLUSTERS:
+        return True
+    if source.power and source.power.side:
+        return source.power.side.detectable_gap > _GROSS_GAP
+    if source.power and source.power.detectable_slope <= GROSS:
+        return False
+    held = [band.mean_price for band in source.longshots.bands if band.n >= MIN_CLUSTERS]
+    return source.clusters < PLENTY or max(held, default=0) - min(held, default=0) > _VARIED

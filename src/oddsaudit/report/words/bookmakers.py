@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from oddsaudit.analyses.money.named_sources import is_composite
 from oddsaudit.analyses.rivals.bookmakers import FAVOURITES_UP_TO, LONGSHOTS_FROM, MIN_EDGE, Beaten, Standing
+from oddsaudit.analyses.study import Study
 from oddsaudit.report.words.edges import signed
 from oddsaudit.report.words.numbers import counted, listed, percent
 
@@ -25,19 +26,16 @@ def where(beaten: Beaten) -> str:
     return ", ".join(filter(None, [beaten.side, f"odds {beaten.odds_from:.3g} to {beaten.odds_to:.3g}"]))
 
 
-def best(standings: Sequence[Standing]) -> str:
-    real = [row for row in standings if not is_composite(row.source)]
-    cheap, dear = (extreme(real, key=lambda row: row.margin) for extreme in (min, max))
-    text = (
-        f"{cheap.source} has the lowest margin ({percent(cheap.margin)}) and {dear.source} the highest "
-        f"({percent(dear.margin)}), before any commission."
+def best(study: Study) -> str:
+    real = {row.source: row for row in study.league_table if not is_composite(row.source)}
+    cheap = min(real.values(), key=lambda row: row.margin)
+    lost = (f for f in study.findings if f.kind == "comparison" and f.significant and f.other == cheap.source)
+    ahead = [finding.source for finding in lost if finding.source in real]
+    rivals = f"But {listed(ahead)} {'was' if len(ahead) == 1 else 'were'}" if ahead else "No other was"
+    return (
+        f"{cheap.source} charges least, with a margin of {percent(cheap.margin)} before any commission. "
+        f"{rivals} clearly more accurate."
     )
-    gaps = [row.accuracy for row in real if row.accuracy]
-    if not gaps:
-        return text
-    ahead = [row.source for row in real if row.accuracy and row.accuracy.gap.high < 0]
-    rivals = f"{listed(ahead)} scored better than" if ahead else "none scored clearly better than"
-    return f"{text} On shared events, {rivals} {gaps[0].against}."
 
 
 def beaten_bookmakers(standings: Sequence[Standing]) -> list[tuple[str, Beaten]]:

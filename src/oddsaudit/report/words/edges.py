@@ -3,7 +3,7 @@
 import math
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS
-from oddsaudit.analyses.money.edge import EdgeVerdict
+from oddsaudit.analyses.money.edge import Allowance, EdgeVerdict
 from oddsaudit.analyses.money.value_bets import Arbitrage
 from oddsaudit.records import Estimate
 from oddsaudit.report.words.numbers import counted, percent
@@ -18,6 +18,11 @@ BOUNCE = (
     f"Only a profit beyond a spread of {100 * HALF_SPREAD:g} points each way counts toward an edge, as a "
     "last trade may lie on either side of it."
 )
+_ALLOWANCES: dict[Allowance, str] = {
+    "spread": "the spread",
+    "days": "good and bad days on which many bets win or lose together",
+    "clusters": "related bets that win or lose together",
+}
 HEADLINES = {True: "An edge that luck does not explain", False: "No edge found", None: "No verdict"}
 
 
@@ -43,6 +48,14 @@ def how_often(chance: float) -> str:
     if chance < 0.02:
         return f"1 time in {round(1 / chance, 1 - math.floor(math.log10(1 / chance))):,.0f}"
     return f"{100 * chance:.0f} times in 100" if chance < 0.985 else "nearly every time"
+
+
+def against_luck(verdict: EdgeVerdict, tried: int) -> str:
+    """How often luck does as well, and what makes that more often than the yield's interval suggests."""
+    tries = f" at its best of {tried:,} tries" * (tried > 1)
+    odds = "could easily do as well" if verdict.pvalue > 0.5 else f"does as well {how_often(verdict.pvalue)}"
+    allowed = " and ".join(_ALLOWANCES[name] for name in verdict.allowances)
+    return f"Luck alone{tries} {odds}{f', allowing for {allowed}' * bool(allowed)}."
 
 
 def undecided(verdict: EdgeVerdict) -> str:

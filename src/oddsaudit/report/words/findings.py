@@ -17,13 +17,13 @@ _SAID_IN_TERMS: dict[Kind, Callable[[Finding, Terms], Said]] = {
     "groups": accuracy.in_group,
     "evidence": evidence.winnings,
     "calibration_gap": groups.calibration_gap,
+    "comparison": rivals.comparison,
+    "information": rivals.information,
 }
 _SAID: dict[Kind, Callable[[Finding], Said]] = {
     "margin_spread": accuracy.margin_spread,
     "profit": money.band_profit,
     "backtest": money.backtest,
-    "comparison": rivals.comparison,
-    "information": rivals.information,
     "excess_trend": groups.trend,
     "gain_trend": groups.trend,
     "standardised_trend": groups.trend,

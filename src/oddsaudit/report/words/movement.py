@@ -7,7 +7,7 @@ from oddsaudit.analyses.findings import LEVEL, Finding
 from oddsaudit.analyses.movement.learning import GroupLearning, Learning
 from oddsaudit.records import Rows
 from oddsaudit.report.words.groups import LIMIT
-from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, ranged
+from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, group_name, ranged
 from oddsaudit.report.words.said import Said, unclear
 
 _MAY_BE_NOISE = "Results do not bear this movement out, so it may be noise and not learning."
@@ -23,7 +23,7 @@ def movement_gap(finding: Finding) -> Said:
     row: Learning = finding.effect
     group = finding.group.row_in(row.groups)
     return Said(
-        f"Prices move {'further' if group.gap.value > 0 else 'less'} in {group.column} {group.group}",
+        f"Prices move {'further' if group.gap.value > 0 else 'less'} in {group_name(group.column, group.group)}",
         _gap(row, group) + f" {_MAY_BE_NOISE}" * (not group.agree),
         "No group clearly moves more than the others",
     )

@@ -81,3 +81,11 @@ def ranged(estimate: Estimate | Difference, *, signed: bool = False) -> str:
 
 def capital(clause: str) -> str:
     return clause[:1].upper() + clause[1:]
+
+
+def group_name(column: str, name: str) -> str:
+    """
+    >>> group_name("league", "E0"), group_name("size", "big")
+    ('league E0', 'big leagues')
+    """
+    return f"{name} leagues" if (column, name) in {("size", "big"), ("size", "small")} else f"{column} {name}"

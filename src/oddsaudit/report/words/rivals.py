@@ -8,25 +8,26 @@ from oddsaudit.analyses.rivals.comparisons import ALL_PAIRS_UP_TO, Comparison
 from oddsaudit.analyses.rivals.information import Encompassing
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, figure, percent
 from oddsaudit.report.words.said import Said
+from oddsaudit.report.words.terms import Terms
 
 
-def comparison(finding: Finding) -> Said:
-    return _compared(finding.effect)
+def comparison(finding: Finding, terms: Terms) -> Said:
+    return _compared(finding.effect, terms)
 
 
-def worded_comparison(row: Comparison) -> Comparison:
-    said = _compared(row)
+def worded_comparison(row: Comparison, terms: Terms) -> Comparison:
+    said = _compared(row, terms)
     if math.isnan(row.pvalue):
         return replace(row, text=capital(said.detail))
     return replace(row, text=said.text(significant=row.significant, of_pair=True))
 
 
-def _compared(row: Comparison) -> Said:
+def _compared(row: Comparison, terms: Terms) -> Said:
     better, worse = row.ranked
     scope = f" With over {ALL_PAIRS_UP_TO} sources, each is compared only with {row.b}." * row.b_is_reference
     return Said(
         f"{better} is more accurate than {worse}{at_lead(row.lead)}",
-        f"on {counted(row.n, 'shared event')}, {_scores(row)}{scope}",
+        f"on {counted(row.n, f'shared {terms.unit}')}, {_scores(row)}{scope}",
     )
 
 
@@ -57,18 +58,18 @@ def _scores(row: Comparison) -> str:
     )
 
 
-def information(finding: Finding) -> Said:
+def information(finding: Finding, terms: Terms) -> Said:
     row: Encompassing = finding.effect
-    return Said(f"{row.source} adds information to {row.base}{at_lead(row.lead)}", _weighed(row))
+    return Said(f"{row.source} adds information to {row.base}{at_lead(row.lead)}", _weighed(row, terms))
 
 
-def worded_encompassing(row: Encompassing) -> Encompassing:
-    return replace(row, text=capital(_weighed(row)))
+def worded_encompassing(row: Encompassing, terms: Terms) -> Encompassing:
+    return replace(row, text=capital(_weighed(row, terms)))
 
 
-def _weighed(row: Encompassing) -> str:
+def _weighed(row: Encompassing, terms: Terms) -> str:
     weight, blend = row.source_weight, row.blend
-    text = f"on {counted(row.n, 'shared event')}, "
+    text = f"on {counted(row.n, f'shared {terms.unit}')}, "
     if math.isnan(weight.value):
         text += f"the weights of {row.source} and {row.base} cannot be told apart."
     else:

@@ -48,7 +48,7 @@ def rows(origin: Provenance, events: int, terms: Terms = PRICES) -> str:
         return f"{counted(events, 'event')}." + f" Rows left out: {_reasons(origin.dropped, terms)}." * bool(
             unused
         )
-    made = f", for {counted(events, 'event')}" * (events != origin.rows_used)
+    made = f", for {counted(events, 'event')}" * (events != origin.rows_used and terms.unit != "runner")
     if not unused:
         return f"{counted(origin.rows_read, 'row')} read and used{made}."
     return (
@@ -57,19 +57,37 @@ def rows(origin: Provenance, events: int, terms: Terms = PRICES) -> str:
     )
 
 
+def pushes(source: SourceResult) -> int:
+    return source.settlement.pushed if source.settlement else 0
+
+
 def missing(study: Study) -> dict[str, int]:
-    """For each source that lacks some of the events, how many."""
+    """For each source that lacks some of the events, how many. A push is no score, but is not missing."""
     sources = (source for source in study.sources.values() if not source.is_snapshots)
-    return {source.name: study.events - source.n for source in sources if source.n < study.events}
+    lacks = {source.name: study.events - source.n - pushes(source) for source in sources}
+    return {name: count for name, count in lacks.items() if count}
 
 
 def gaps(study: Study) -> str:
-    lacks = [f"{count:,} from {name}" for name, count in missing(study).items()]
-    return (
-        f"Of the {counted(study.events, 'event')}, some are missing from a source: {listed(lacks, 6)}."
-        if lacks
-        else ""
-    )
+    """What lies between the study's count and each source's."""
+    sources, unit = list(study.sources.values()), terms_of(study).unit
+    sentences = []
+    if unit == "runner" and study.events > study.input.rows_used > 0:
+        sentences.append(
+            "A runner in a dead heat wins with part of its stake and loses with the rest, so the tables count "
+            f"{study.events:,}."
+        )
+    if lacks := [f"{count:,} from {name}" for name, count in missing(study).items()]:
+        sentences.append(
+            f"Of the {counted(study.events, unit)}, some are missing from a source: {listed(lacks, 6)}."
+        )
+    if pushed := [source for source in sources if pushes(source)]:
+        counts = [
+            f"{f'{each.name} has ' * (len(sources) > 1)}{each.n:,} scored and {pushes(each):,} pushed"
+            for each in pushed
+        ]
+        sentences.append(f"A push is a bet, but has no score: {'; '.join(counts[:6])}.")
+    return " ".join(sentences)
 
 
 def why_missing(study: Study, source: str) -> str:

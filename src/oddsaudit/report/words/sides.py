@@ -1,7 +1,12 @@
 """What backing one side every time returned, and at which prices, in words."""
 
+from oddsaudit.analyses.accuracy.bands import Band
+from oddsaudit.analyses.accuracy.ranges import Ends
 from oddsaudit.analyses.accuracy.summary import SourceResult
+from oddsaudit.records import UNDEFINED, Estimate
+from oddsaudit.report.words.edges import ranged_yield
 from oddsaudit.report.words.numbers import counted, listed, percent
+from oddsaudit.report.words.sample import pushes
 from oddsaudit.source import OfferedAt
 
 AT: dict[OfferedAt | None, str] = {
@@ -21,6 +26,27 @@ def every_time(source: SourceResult) -> str:
     returns = listed(
         [f"{percent(side.return_.value, signed=True)} on {label}" for label, side in source.sides.items()], 4
     )
-    pushes = source.settlement.pushed if source.settlement else 0
-    among = f", {pushes:,} of them pushed" * bool(pushes)
+    among = f", {pushes(source):,} of them pushed" * bool(pushes(source))
     return f"One unit every time returned {returns}, before fees ({counted(bets, 'bet')}{among})."
+
+
+def earned(band: Band) -> Estimate:
+    return next(filter(None, [band.return_after_fees, band.return_]), UNDEFINED)
+
+
+def other_end(ends: Ends) -> str:
+    return "favourites" if ends.favourites.from_ > ends.longshots.to else "the rest"
+
+
+def both_ends(source: SourceResult) -> str:
+    """Which bets the summary calls longshots and favourites. Empty where it names none."""
+    if (ends := source.longshots.ends) is None:
+        return ""
+    long, short = (
+        f"{ranged_yield(earned(band))} on {counted(band.n, 'bet')}"
+        for band in (ends.longshots, ends.favourites)
+    )
+    return (
+        f"Longshots (under {ends.longshots.to:.0%}{', on either side' * bool(source.shown_side)}) returned {long}, and "
+        f"{other_end(ends)} (from {ends.favourites.from_:.0%}) {short}."
+    )

@@ -3,13 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from oddsaudit.analyses.money.breakdown import Fading
+from oddsaudit.analyses.money.edge import LEVEL
 from oddsaudit.analyses.money.named_sources import is_composite
 from oddsaudit.analyses.money.staking import Strategy
 from oddsaudit.analyses.money.strategies import BacktestStudy, ValueStrategy
-from oddsaudit.records import Answer
+from oddsaudit.report.formats import PVALUE
 from oddsaudit.report.words import edges
-from oddsaudit.report.words.edges import how_often, ranged_yield, signed, units
+from oddsaudit.report.words.edges import ranged_yield, signed, units
 from oddsaudit.report.words.numbers import counted, listed, multiple, percent
+from oddsaudit.stats.money.closing_value import ClosingLine
+
+NO_CLOSE = "That is not known: no later price than these odds was read for these bets."
+UNDATED = "That cannot be told: it takes dates, and more bets."
 
 
 def worded(study: BacktestStudy) -> BacktestStudy:
@@ -43,28 +49,10 @@ def reason(study: BacktestStudy) -> str:
     )
     if verdict.edge is None:
         return f"{made} {edges.undecided(verdict)}"
-    tries = f" at its best of {study.tried:,} tries" * (study.tried > 1)
     if best.profit <= 0:
-        return f"{made} That was the best of {study.tried:,} tries." if tries else made
-    if verdict.pvalue > 0.5:
-        return f"{made} Luck alone{tries} could easily do as well."
-    return f"{made} Luck alone{tries} does as well {how_often(verdict.pvalue)}."
-
-
-def answers(study: BacktestStudy) -> Iterator[Answer]:
-    best = study.strategies[0]
-    yield Answer("Is there an edge?", study.verdict.text)
-    if best.bets:
-        yield Answer("What would it have made?", money(best))
-        yield Answer("Did the bets beat the closing price?", closing(best))
-        yield Answer("Has it faded?", fading(best))
-    if study.arbitrage:
-        own = [apart for apart in study.arbitrage if (apart.at, apart.min_edge) == (best.at, best.min_edge)]
-        text = edges.arbitrage(own[0]) if own else "Not in that strategy. What the others had is shown apart."
-        yield Answer("Was any of it arbitrage?", text)
-    elif not best.bets:
-        yield Answer("What next?", "Try a lower --min-edge, a wider range of odds, or other bookmakers.")
-    yield Answer("Could I have placed these bets?", " ".join(caveats(study)))
+        return made + f" That was the best of {study.tried:,} tries." * (study.tried > 1)
+    narrower = " The range in brackets does not allow for that." * bool(verdict.allowances)
+    return f"{made} {edges.against_luck(verdict, study.tried)}{narrower}"
 
 
 def money(played: ValueStrategy) -> str:
@@ -87,39 +75,64 @@ def largest_fall(staked: Strategy) -> str:
     return "over 99.9%" if staked.max_drawdown > 0.999 else percent(staked.max_drawdown)
 
 
-def closing(played: ValueStrategy) -> str:
-    line = played.closing_line
-    if line is None:
-        return "That is not known: no later price than these odds was read for these bets."
-    worth = f"At the fair prices of {played.close}, {counted(line.n, 'bet')} had a value of {ranged_yield(line.value)}"
+def beat_the_close(line: ClosingLine) -> str:
     if line.significant:
-        return f"Yes. {worth}, which stays above 0 however the margin is spread."
-    if line.value.low > 0:
-        return f"Perhaps. {worth}, but only {signed(line.least.value)} if the margin lies otherwise."
-    return f"{'No' if line.value.value <= 0 else 'Not clearly'}. {worth}."
+        return "Yes"
+    return "Perhaps" if line.value.low > 0 else "No" if line.value.value <= 0 else "Not clearly"
+
+
+def closing(played: ValueStrategy) -> str:
+    if (line := played.closing_line) is None:
+        return NO_CLOSE
+    text = (
+        f"{beat_the_close(line)}. At the fair prices of {played.close}, {counted(line.n, 'bet')} had a value of "
+        f"{ranged_yield(line.value)}"
+    )
+    if line.significant:
+        return f"{text}, which stays above 0 however the margin is spread."
+    return (
+        text
+        + f", but only {signed(line.least.value)} if the margin lies otherwise" * (line.value.low > 0)
+        + "."
+    )
+
+
+def faded(halves: Fading) -> str:
+    """The lead of the answer to "Has it faded?", from the adjusted tests."""
+    if halves.adjusted_pvalue <= LEVEL:
+        return "Yes" if halves.change.value < 0 else "No, it has grown"
+    if (change := closing_change(halves)) is not None:
+        return "By the closing prices, " + ("yes" if change < 0 else "it has grown")
+    return "Not clearly"
+
+
+def closing_change(halves: Fading) -> float | None:
+    """Where that is clear, and the change in the yield is not."""
+    is_clear = halves.closing_adjusted_pvalue is not None and halves.closing_adjusted_pvalue <= LEVEL
+    return (
+        halves.closing_change.value
+        if halves.closing_change and is_clear and halves.adjusted_pvalue > LEVEL
+        else None
+    )
 
 
 def fading(played: ValueStrategy) -> str:
-    halves = played.fading
-    if halves is None:
-        return "That cannot be told: it takes dates, and more bets."
-    both = (
-        f"The first half of the bets ({halves.earlier.name}) returned {signed(halves.earlier.yield_.value)}, and "
-        f"the second ({halves.later.name}) {signed(halves.later.yield_.value)}"
+    if (halves := played.fading) is None:
+        return UNDATED
+    text = (
+        f"{faded(halves)}. The first half of the bets ({halves.earlier.name}) returned "
+        f"{signed(halves.earlier.yield_.value)}, and the second ({halves.later.name}) "
+        f"{signed(halves.later.yield_.value)} (adjusted p {PVALUE(halves.adjusted_pvalue)})."
     )
-    if halves.change.high < 0:
-        return f"Yes. {both}."
-    if halves.closing_change and halves.closing_change.high < 0:
-        before, after = (signed(half.closing_value or 0.0) for half in (halves.earlier, halves.later))
-        return f"By the closing prices, yes: the bets' value fell from {before} to {after}. {both}."
-    if halves.change.low > 0:
-        return f"No, it has grown. {both}."
-    return f"Not clearly. {both}: a gap that luck could make."
+    if halves.closing_adjusted_pvalue is None:
+        return text
+    before, after = (signed(half.closing_value or 0.0) for half in (halves.earlier, halves.later))
+    pvalue = PVALUE(halves.closing_adjusted_pvalue)
+    return f"{text} Their closing value went from {before} to {after} (adjusted p {pvalue})."
 
 
 def caveats(study: BacktestStudy) -> Iterator[str]:
     value = study.strategies[0].placed.value
-    yield edges.AVAILABILITY
     if value.belief.horizon is None:
         yield f"This assumes that {value.belief.name} was known when those odds were on offer."
     if any(source.offered_at == "one_price" for source in value.at):

@@ -10,10 +10,10 @@ from oddsaudit.inputs.names import name_key
 from oddsaudit.inputs.values.where import conditions
 from oddsaudit.options.edges import SystemsOptions
 from oddsaudit.options.table import Options
-from oddsaudit.records import Answer, Rows
+from oddsaudit.records import Rows
 from oddsaudit.report.command import repeat
 from oddsaudit.report.words import edges
-from oddsaudit.report.words.edges import how_often, ranged_yield, signed, units
+from oddsaudit.report.words.edges import ranged_yield, signed
 from oddsaudit.report.words.numbers import counted, listed
 
 NEW_DATA = "NEW_DATA"
@@ -75,42 +75,12 @@ def reason(study: SystemsStudy) -> str:
     )
     if verdict.edge is None:
         return f"{made} {edges.undecided(verdict)}"
-    if best.profit <= 0:
-        return made
-    if study.luck and not verdict.edge:
-        proof = " That is not rare enough to be proof." * (study.luck.as_good < 0.1)
-        return (
-            f"{made} Luck alone gives as good a best rule {how_often(max(study.luck.as_good, 0.02))}.{proof}"
-        )
-    tries = f" at its best of {study.tried:,} tries" * (study.tried > 1)
-    if verdict.pvalue > 0.5:
-        return f"{made} Luck alone{tries} could easily do as well."
-    return f"{made} Luck alone{tries} does as well {how_often(verdict.pvalue)}."
-
-
-def answers(study: SystemsStudy) -> Iterator[Answer]:
-    yield Answer("Is there an edge?", study.verdict.text)
-    if study.systems and study.systems[0].bets:
-        yield Answer("What should I expect of it?", expectation(study))
-        if study.holdout:
-            yield Answer("Did the search's picks hold up later?", held_up(study))
-        if not study.settings.rule:
-            advice = (
-                f"Run its command, below, with events that this search has not seen in place of {NEW_DATA}."
-            )
-            yield Answer("How do I test it?", advice)
-    else:
-        yield Answer("What next?", "Bring more events, or test a wider rule.")
-    yield Answer("Could I have placed these bets?", " ".join(caveats(study)))
+    return made if best.profit <= 0 else f"{made} {edges.against_luck(verdict, study.tried)}"
 
 
 def expectation(study: SystemsStudy) -> str:
-    best = study.systems[0]
     allowance = "luck" if study.tried == 1 else "your other tries" if study.settings.rule else "the search"
-    return (
-        f"About {signed(best.expected_yield)} a bet, after allowing for {allowance}. In these data one unit a "
-        f"bet {units(best.profit)}, a yield of {ranged_yield(best.yield_)}."
-    )
+    return f"About {signed(study.systems[0].expected_yield)} a bet, after allowing for {allowance}."
 
 
 def held_up(study: SystemsStudy) -> str:
@@ -127,7 +97,6 @@ def held_up(study: SystemsStudy) -> str:
 
 
 def caveats(study: SystemsStudy) -> Iterator[str]:
-    yield edges.AVAILABILITY
     terms = study.systems[0].terms if study.systems else ()
     asked = [term.column for term in terms if term.kind == "column" and term.column in study.own_columns]
     if asked:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from oddsaudit.analyses.accuracy.power import Power
 from oddsaudit.analyses.findings import MIN_CLUSTERS, MISCALIBRATIONS, Finding
 from oddsaudit.analyses.study import Study
 from oddsaudit.analyses.verdict import Obstacle, Verdict, profits
-from oddsaudit.report.words.accuracy import confidence, could_miss, too_few
+from oddsaudit.report.words.accuracy import confidence, could_miss, is_weak, too_few
+from oddsaudit.report.words.featured import featured
 from oddsaudit.report.words.numbers import capital, counted, listed
 from oddsaudit.report.words.sample import rests_on
 from oddsaudit.report.words.terms import FORECASTS, PRICES, Terms, terms_of
@@ -41,7 +41,7 @@ def _on_prices(study: Study) -> tuple[str, str]:
         return "These prices are inefficient.", " ".join(filter(None, reasons))
     if watched:
         return "No inefficiency found so far.", f"{watched} That is not proof of efficiency."
-    return "No inefficiency found.", _not_proof(verdict.power, verdict.at_limit, PRICES)
+    return _none_found(study, "inefficiency")
 
 
 def _on_forecasts(study: Study) -> tuple[str, str]:
@@ -69,9 +69,7 @@ def _on_forecasts(study: Study) -> tuple[str, str]:
     if obstacle and obstacle.kind != "no market":
         return _undecided(obstacle, FORECASTS)
     if tests:
-        powers = filter(None, (study.sources[finding.source].power for finding in tests))
-        power = min(powers, key=lambda power: power.detectable_slope, default=None)
-        return "No miscalibration found.", _not_proof(power, 0, FORECASTS)
+        return _none_found(study, "miscalibration")
     largest = max(study.sources.values(), key=lambda source: source.clusters)
     if too_few(largest):
         return _undecided(
@@ -87,16 +85,22 @@ def _evidence(study: Study, top: Finding) -> str:
     return top.text + f" (Source: {top.source}.)" * (len(study.sources) > 1 and top.kind != "revisions")
 
 
-def _not_proof(power: Power | None, at_limit: int, terms: Terms) -> str:
+def _none_found(study: Study, fault: str) -> tuple[str, str]:
+    source = featured(study)
+    terms = terms_of(source)
     sentences = [f"That is not proof of {'efficiency' if terms.market else 'calibration'}."]
-    if power:
-        sentences.append(could_miss(power, terms))
-    if at_limit:
+    if source.power:
         sentences.append(
-            f"Prices of 0, or held up by the lowest tick ({counted(at_limit, 'event')}), were tested "
+            could_miss(source.power, terms) + f" (Source: {source.name}.)" * (len(study.sources) > 1)
+        )
+    if source.at_limit and terms.market:
+        sentences.append(
+            f"Prices of 0, or held up by the lowest tick ({counted(source.at_limit, terms.unit)}), were tested "
             "only as bounds on their chances."
         )
-    return " ".join(sentences)
+    return f"No {fault} found{', but the sample is too small to tell' * is_weak(source)}.", " ".join(
+        sentences
+    )
 
 
 def _undecided(obstacle: Obstacle, terms: Terms) -> tuple[str, str]:

@@ -1,0 +1,35 @@
+"""What a backtest and a search of systems say first."""
+
+import re
+
+import pytest
+
+import oddsaudit as oa
+from oddsaudit import simulate
+from tests.report.test_summary import FIGURE, JARGON, answer
+
+
+@pytest.mark.parametrize("insight", [0, 1])
+def test_the_answers_are_short_and_follow_the_verdict(insight):
+    markets = simulate.market_and_models(3000, insight=insight, noise=0.1)
+    for result in (oa.backtest(markets), oa.systems(markets)):
+        assert 3 <= len(result.summary) <= 8
+        assert result.summary[0].answer.startswith("Yes") == result.verdict.edge
+        for each in result.summary:
+            plain = re.sub(r"rule \(.*\)", "", each.answer)
+            assert not JARGON.search(plain) and len(FIGURE.findall(plain)) <= 1
+            assert len(re.findall(r"\.(?: |$)", plain)) in (1, 2)
+
+
+def test_an_allowance_for_bad_days_is_named_and_a_fade_allows_for_every_try(data):
+    markets = oa.read(data / "football-data", source="pinnacle,pinnacle_close,interwetten")
+    once, many = (
+        oa.backtest(markets, belief="pinnacle", at="interwetten", min_edge="2%", tried=n) for n in (1, 7)
+    )
+    (played,) = once.strategies
+    assert played.adjusted_pvalue > 5 * played.placed.ledger.pvalue
+    assert "allowing for good and bad days" in once.verdict.text
+    fading = played.fading
+    assert (fading.adjusted_pvalue < 0.1) == (fading.change.low > 0)  # two tests, where one would be at 5%
+    assert many.strategies[0].fading.adjusted_pvalue == pytest.approx(min(7 * fading.adjusted_pvalue, 1))
+    assert answer(once, "faded").startswith("Not clearly") == (fading.adjusted_pvalue > 0.05)
