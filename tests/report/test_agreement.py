@@ -40,7 +40,7 @@ def test_a_band_that_a_doubt_holds_back_is_no_clean_bill(data):
 def test_a_group_that_sets_the_verdict_is_named_in_its_panel():
     markets = simulate.contracts(PRICES, rng=1)
     odd = np.arange(4000) % 4 == 0
-    truth = np.where(odd, 1 / (1 + (1 / PRICES - 1) ** 0.3), 1 / (1 + (1 / PRICES - 1) ** 1.3))
+    truth = 1 / (1 + (1 / PRICES - 1) ** np.where(odd, 0.5, 1.25))
     winner = (np.random.default_rng(1).random(4000) >= truth) * 1
     groups = {"topic": Grouping(odd * 1, ("usual", "odd"))}
     result = oa.audit(replace(markets, winner=winner, groups=groups, grouped_by=("topic",)), n_resamples=100)
@@ -86,3 +86,10 @@ def test_a_place_audit_counts_runners(tied):
     text = flat(oa.audit(markets, n_resamples=100))
     assert "300 runners" in text and "Source Runners" in text and not re.search(r"\d events", text)
     assert ("the tables count 302" in text) == bool(tied)
+
+
+def test_a_fault_that_every_group_shares_is_no_difference_between_them():
+    result = oa.audit(replace(simulate.contracts(PRICES, slope=0.5, groups=2, rng=1), grouped_by=("group",)))
+    assert any(f.kind == "groups" and f.significant for f in result.findings)
+    assert answer(result, "group").startswith("Not clearly")
+    assert "No difference" in str(panel(result, "groups").answer)

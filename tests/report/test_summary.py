@@ -144,7 +144,7 @@ def test_a_band_that_is_not_two_rising_prices_is_refused(band):
 def test_even_prices_are_judged_by_the_gap_on_one_side_that_they_could_show(spread):
     prices = 0.5 + spread * (PRICES - 0.5)
     result = oa.audit(simulate.contracts(prices, rng=1), n_resamples=100)
-    assert "50% chances won 5" in answer(result, "trust") and "10%" not in result.verdict.text
+    assert "50% chances that win 5" in answer(result, "trust") and "10%" not in result.verdict.text
     assert answer(result, "longshots").startswith("There are hardly any")
     few = oa.audit(simulate.contracts(prices[:200], rng=1), n_resamples=100)
     needed = re.search(r"Too few to tell.* about ([\d,]+) events", answer(few, "trust"))[1]

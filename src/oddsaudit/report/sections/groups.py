@@ -16,14 +16,13 @@ from oddsaudit.report.sections.common import (
     UNADJUSTED,
     caveats,
     estimate,
-    found,
     ranked,
     size_column,
     told,
     unless_too_few,
 )
 from oddsaudit.report.table import Column, Row, Table
-from oddsaudit.report.words.groups import not_better
+from oddsaudit.report.words.groups import differences, not_better
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted
 from oddsaudit.report.words.terms import Terms, terms_of
 
@@ -138,9 +137,9 @@ def _tested(study: Study, column: str, source: str, gaps: Sequence[Gap]) -> list
         return [
             f"Too few to tell: a test needs {MIN_CLUSTERS} independent events in a group, and as many outside it."
         ]
-    tests = [test for test in found(study, "groups", "calibration_gap") if test.group.column == column]
+    tests = [test for test in differences(study.findings) if test.group.column == column]
     mine = [test for test in tests if test.source == source]
-    if any(test.significant and test.kind == "calibration_gap" for test in tests if test.source != source):
+    if any(test.kind == "calibration_gap" for test in tests if test.source != source):
         return told(mine, own.text)
     return told(
         mine, "No difference in calibration stands out from luck, once the number of tests is allowed for."

@@ -10,16 +10,12 @@ from oddsaudit.analyses.study import Study
 from oddsaudit.inputs.values.codes import BLANK
 from oddsaudit.records import Answer
 from oddsaudit.report.summary.plain import fault, standing
+from oddsaudit.report.words.groups import differences
 from oddsaudit.report.words.numbers import capital, counted, group_name, listed, percent
 from oddsaudit.report.words.terms import terms_of
 
 _SIZE, _BIG, _SMALL = "size", "big", "small"
 _SAME_MARGIN = 0.0005
-_ODD_PERIOD = {
-    "groups": "how far off the chances were",
-    "calibration_gap": "how far off the chances were",
-    "movement_gap": "how far prices moved",
-}
 _CHANGES = {
     "excess_trend": (
         "have grown less confident for their results",
@@ -46,7 +42,7 @@ def groups(study: Study, source: SourceResult) -> Answer | None:
     by_size = column == _SIZE and own.keys() == {_BIG, _SMALL}
     question = "Are big leagues priced better than small ones?" if by_size else f"Does the {column} matter?"
     gaps = [gap for gap in study.groups.gaps if (gap.column, gap.source) == (column, source.name)]
-    found = [f for f in standing(study.findings, "groups", "calibration_gap") if f.group.column == column]
+    found = [f for f in differences(study.findings) if f.group.column == column]
     if found:
         return Answer(question, _difference(study, found[0], "They differ" if by_size else "Yes"))
     if all(math.isnan(gap.miscalibration.adjusted_pvalue) for gap in gaps):
@@ -147,11 +143,13 @@ def years(study: Study, source: SourceResult) -> Answer | None:
         change = _CHANGES[top.kind][top.effect.per_year.value > 0]
         return Answer(question, f"{'Perhaps' if top.caveat else 'Yes'}: over {span}, {whose} {change}.")
     answer = f"Not steadily: over {span}, no trend stands out from luck."
-    periods = [f for f in standing(study.findings, *_ODD_PERIOD) if f.group.column in ("season", "year")]
+    odd = [*differences(study.findings), *standing(study.findings, "movement_gap")]
+    periods = [f for f in odd if f.group.column in ("season", "year")]
     if apart := standing(study.findings, *(f"{kind}_gap" for kind in _CHANGES)):
         group = group_name(apart[0].group.column, apart[0].group.name)
         answer += f" {capital(group)} did take another course than the rest."
     elif periods:
-        group, how = periods[0].group, _ODD_PERIOD[periods[0].kind]
-        answer += f" {capital(group.column)} {group.name} stands out, in {how}."
+        group = periods[0].group
+        how = "prices moved" if periods[0].kind == "movement_gap" else "off the chances were"
+        answer += f" {capital(group.column)} {group.name} stands out, in how far {how}."
     return Answer(question, answer)

@@ -70,7 +70,9 @@ def _judged(verdict: EdgeVerdict, made: str, profit: float, tried: int) -> str:
     search = f" in {tried:,} tries" * (tried > 1)
     if verdict.edge:
         return f"Yes: {made}, more than luck explains{search}."
-    return f"Not proven: {made}, which luck can explain{search}."
+    return (
+        f"{'None found' if verdict.pvalue > 0.5 else 'Not proven'}: {made}, which luck can explain{search}."
+    )
 
 
 def _fees(played: ValueStrategy) -> str:

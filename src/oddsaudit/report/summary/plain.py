@@ -67,24 +67,24 @@ def too_few(study: Study, source: SourceResult) -> str:
 
 def nothing_found(study: Study, source: SourceResult) -> str:
     """Whether a sample with no finding is enough to trust, by the largest error that it may still hold."""
-    power, events, won = source.power, sample(study, source), terms_of(source).won
+    power, events, win = source.power, sample(study, source), terms_of(source).win
     if doubted := unproven(study, source):
         return f"Not certain, going by {events}: {doubted}."
     if is_weak(source):
         return too_few(study, source)
     if power and power.side:
         gap = power.side.detectable_gap
-        is_small, example = gap <= _SMALL_GAP, f"50% chances {won} {percent(0.5 + gap)} of the time"
+        is_small, example = gap <= _SMALL_GAP, f"50% chances that {win} {percent(0.5 + gap)} of the time"
     elif power and (slope := power.detectable_slope) <= GROSS:
         is_small, example = (
             slope <= _SMALL,
-            f"10% chances {won} {percent(ten_percent_wins(slope))} of the time",
+            f"10% chances that {win} {percent(ten_percent_wins(slope))} of the time",
         )
     else:
         return f"Not proven: no error shows in {events}, but their chances are too alike for a full test."
     if is_small:
-        return f"Yes: no error shows in {events}. One would likely have shown if {example}."
-    return f"Only roughly: no error shows in {events}. It would take a large one to show, as if {example}."
+        return f"Yes: no error shows in {events}. They are enough to catch one such as {example}."
+    return f"Only roughly: no error shows in {events}. But they could miss any that is milder than {example}."
 
 
 def result(earned: float) -> str:

@@ -1,9 +1,10 @@
 """Gaps between groups, and trends over the years, in words."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
-from oddsaudit.analyses.findings import LEVEL, Finding
+from oddsaudit.analyses.findings import LEVEL, MISCALIBRATIONS, Finding
 from oddsaudit.analyses.groups.gaps import Gap, Groups
 from oddsaudit.analyses.groups.trends import Measure, Trend
 from oddsaudit.records import Rows
@@ -127,3 +128,14 @@ def _trend_reading(row: Trend) -> str:
     if row.adjusted_pvalue > LEVEL:
         return f"That is {unclear(row.per_year)}."
     return "Tested alone, that is more than periods differ by chance."
+
+
+def differences(findings: Sequence[Finding]) -> list[Finding]:
+    """Those that set a group apart. A fault within one does so only if the source as a whole has none."""
+    standing = [finding for finding in findings if finding.significant]
+    faulty = {each.source for each in standing if each.kind in MISCALIBRATIONS and each.about is None}
+    return [
+        each
+        for each in standing
+        if each.kind == "calibration_gap" or (each.kind == "groups" and each.source not in faulty)
+    ]
