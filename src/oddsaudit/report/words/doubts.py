@@ -8,7 +8,7 @@ from oddsaudit.report.words.numbers import price_range
 
 CAUSES: dict[Doubt, str] = {
     "margin": "the way that the margin is spread",
-    "spread": "the spread between buying and selling",
+    "spread": "the spread",
     "rounding": "the rounding of the prices",
     "crash": "luck that whole groups of events shared",
     "days": "luck that whole days shared",
