@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
-from oddsaudit.inputs.names import did_you_mean, flag, listed, shown
+from oddsaudit.inputs.names import did_you_mean, flag, listed, shown, tidy
 from oddsaudit.options.table import Options as Options
 from oddsaudit.options.table import refuse_any as refuse_any
 from oddsaudit.options.values import Names as Names
@@ -120,7 +120,10 @@ def per_source(options: Options, option: str, sources: Sequence[str]) -> dict[st
 
 def known(asked: Iterable[str], sources: Sequence[str], option: str) -> list[str]:
     """Refuse a name that is not one of the sources."""
-    found = list(asked)
+    typed = {
+        tidy(name): name for name in sources
+    }  # a name with a curly quote may be asked for with a straight one
+    found = [name if name in sources else typed.get(tidy(name), name) for name in asked]
     for name in found:
         if name not in sources:
             raise InputError(

@@ -125,3 +125,13 @@ def test_empty_parquet(tmp_path):
     HISTORY[:0].to_parquet(path := tmp_path / "history.parquet")
     with pytest.raises(oa.InputError, match="no price"):
         check(path)
+
+
+@pytest.mark.parametrize("form", ["frame", "text", "trades", "untimed trades"])
+def test_rows_of_a_market_that_the_table_lacks_are_counted(form):
+    history = pd.concat([HISTORY, HISTORY[:2].assign(market="10")])
+    if "trades" in form:
+        history = history.assign(size=5, taker_side="yes").drop(columns=["time"] * ("untimed" in form))
+    markets = oa.read(TABLE, history=history.astype(str).to_dict("list") if form == "text" else history)
+    assert "2 of markets that the table lacks" in " ".join(markets.provenance.notes)
+    assert "the table lacks" not in " ".join(oa.read(TABLE, history=history[:9]).provenance.notes)

@@ -9,7 +9,7 @@ import numpy as np
 
 from oddsaudit.analyses.ranking.contest import Contest, as_rows
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.names import did_you_mean, fold, shown
+from oddsaudit.inputs.names import did_you_mean, fold, shown, tidy
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.scoring.kernels import observed_scores
@@ -56,14 +56,14 @@ def baselines(contest: Contest, named: Sequence[str]) -> list[tuple[Baseline, Fl
 def _yardsticks(contest: Contest, named: Sequence[str]) -> Iterator[_Yardstick]:
     markets, answers = contest.markets, contest.answers
     known = (*answers.names, *answers.benchmarks, answers.crowd_name)
-    spelt = {fold(name): name for name in known}
+    spelt = {fold(tidy(name)): name for name in known}
     for name in named:
-        if fold(name) not in spelt:
+        if fold(tidy(name)) not in spelt:
             raise InputError(
                 f"--baseline {shown(name)} is not among the forecasters.{did_you_mean(name, known[:2000])}",
                 option="baseline",
             )
-    chosen = [name if name in known else spelt[fold(name)] for name in named]
+    chosen = [name if name in known else spelt[fold(tidy(name))] for name in named]
     prices = [source.name for source in markets.sources if source.role == "market" and not source.is_forecast]
     if answers.pooled or len(prices) == len(markets.sources) or len(prices) > _MOST_MARKETS:
         prices = [name for name in prices if name in answers.benchmarks]

@@ -9,7 +9,7 @@ import numpy as np
 
 from oddsaudit.analyses.systems.features import Feature, Kind, Measured, Named
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.names import did_you_mean, fold, listed, name_key, shown
+from oddsaudit.inputs.names import did_you_mean, fold, listed, name_key, shown, tidy
 from oddsaudit.inputs.values.numbers import HUNDREDTHS, parse_number
 from oddsaudit.inputs.values.where import Condition, parse_condition
 from oddsaudit.stats.arrays import Bools
@@ -81,14 +81,14 @@ def _named(feature: Named, condition: Condition) -> Bools:
             f"{feature.name} holds names and not numbers, so it takes = or !=, with {listed(feature.names, 12)}.",
             option="rule",
         )
-    code_of = {fold(name): code for code, name in enumerate(feature.names)}
+    code_of = {fold(tidy(name)): code for code, name in enumerate(feature.names)}
     for long, short in _SPELT_OUT.get(feature.kind, {}).items():
         if short in code_of:
             code_of.setdefault(long, code_of[short])
-    values = [condition.value] if fold(condition.value) in code_of else condition.value.split(",")
+    values = [condition.value] if fold(tidy(condition.value)) in code_of else condition.value.split(",")
     codes = []
     for value in map(str.strip, values):
-        key = fold(value)
+        key = fold(tidy(value))
         if feature.kind == "month":
             key = fold(feature.names[int(key) - 1]) if key.isdecimal() and 1 <= int(key) <= 12 else key[:3]
         if key not in code_of:

@@ -28,7 +28,7 @@ from oddsaudit.inputs.history.ends import (
 from oddsaudit.inputs.history.horizons import Limits, backwards, blurred, horizon_sources, listed, sift
 from oddsaudit.inputs.history.open_ticks import find_files, open_history, unread_files
 from oddsaudit.inputs.history.paths import take_snapshots, thin_paths, unselected
-from oddsaudit.inputs.history.reduction import Summary, summarise
+from oddsaudit.inputs.history.reduction import Summary, summarise, unlisted
 from oddsaudit.inputs.history.ticks import Ticks
 from oddsaudit.inputs.names import name_key, shown
 from oddsaudit.markets import Markets, Paths, Trades
@@ -116,7 +116,10 @@ def attach_history(
             ticks = without_empty_books(ticks)
         markets = _noted(markets, (*unread_files(history, files), *ticks.notes), files)
         if "time" not in ticks.roles:
-            return _at_mean_prices(markets, fills.sum_trades(ticks, markets, *_due(markets)), ids)
+            if trades := fills.sum_trades(ticks, markets, *_due(markets)):
+                matched = trades.fills.sum() + sum(trades.left_out.values())
+                markets = _noted(markets, _unused(unlisted(ticks, matched)))
+            return _at_mean_prices(markets, trades, ids)
         ticks, ends, summary = _reduce(markets, ticks, list(horizons.values()))
         payout = (markets.winner == 0).astype(float)
         limits = replace(limits, midpoints=ticks.midpoints)
@@ -129,8 +132,9 @@ def attach_history(
         chosen, reason, cohort = unselected(summary, ends)
         reason = no_verdict or reason
         trades = fills.sum_trades(ticks, markets, chosen, reason) if "taker" in ticks.roles else None
+        strays = unlisted(ticks, summary.rows.sum() + sum(summary.unused.values()))
         if not sources and trades and horizon is None:
-            return _at_mean_prices(markets, trades, ids)
+            return _at_mean_prices(_noted(markets, _unused(strays)), trades, ids)
         if not sources:
             raise InputError(
                 f"No market has a price at any horizon. {' '.join(counts[-3:])} Try a shorter --horizon, such as 1h.",
@@ -145,11 +149,15 @@ def attach_history(
         sources, counts = [blurred(source, summary) for source in sources], [*counts, BLURRED]
     if no_verdict:
         sources = [replace(s, no_verdict=" ".join(filter(None, (s.no_verdict, no_verdict)))) for s in sources]
-    unused = listed("Rows of the history that are not used: ", summary.unused)
-    notes = (*ends.notes, *counts, *cohort * (not no_verdict), *[f"{unused}."] * bool(unused))
+    notes = (*ends.notes, *counts, *cohort * (not no_verdict), *_unused(summary.unused | strays))
     moments = as_times(ends.anchor) if markets.time is None else markets.time
     whole = replace(_noted(markets, notes), sources=tuple(sources), time=moments, trades=trades)
     return _with_prices(whole, paths, summary, ends).checked()
+
+
+def _unused(counts: Mapping[str, int]) -> list[str]:
+    text = listed("Rows of the history that are not used: ", counts)
+    return [f"{text}."] * bool(text)
 
 
 def _noted(markets: Markets, notes: Sequence[str], files: Sequence[Path] = ()) -> Markets:

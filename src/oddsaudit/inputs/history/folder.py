@@ -15,6 +15,7 @@ from oddsaudit.inputs.names import flag, name_key
 from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.dates import times
+from oddsaudit.inputs.values.labels import as_typed
 from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.inputs.values.outcomes import YES, yes_no
 from oddsaudit.inputs.values.where import conditions, keep_rows
@@ -144,6 +145,7 @@ def _markets(table: Table, by: Sequence[str]) -> Markets:
 def _grouping(column: Column) -> Grouping:
     """The commonest values, with the rest together: a venue has thousands of topics."""
     codes, spellings = column.categories()
+    spellings = as_typed(column, codes, spellings)
     counts = np.bincount(codes[codes >= 0], minlength=len(spellings))
     common = np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]
     shown = np.full(len(spellings) + 1, "other", dtype=object)

@@ -120,6 +120,12 @@ def summarise(ticks: Ticks, anchor: Floats, closed: Floats, horizons: Sequence[i
     )
 
 
+def unlisted(ticks: Ticks, matched: float) -> dict[str, int]:
+    """The rows that the join leaves out, given how many it kept."""
+    rows = int(ticks.engine.query(f"select count(*) as n from ({ticks.sql}) as ticks")["n"][0])
+    return {"of markets that the table lacks, or that were left out of it": rows - int(matched)}
+
+
 def _latest(lowest: NDArray[np.int64], high: Floats) -> dict[str, NDArray[Any]]:
     """The last time and its lowest price, from the greatest `place - rank`. It spares the engine two sums."""
     last = -(-lowest // _PLACES)

@@ -10,7 +10,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.forecasts import Forecasts
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.keywords import check_source_count, known, names, one_name
-from oddsaudit.inputs.names import listed, name_key
+from oddsaudit.inputs.names import listed, name_key, tidy
 from oddsaudit.inputs.parsed import Entrants, Parsed, Prices
 from oddsaudit.inputs.roles import guess
 from oddsaudit.inputs.shape import fair
@@ -18,6 +18,7 @@ from oddsaudit.inputs.shape.events import Shape
 from oddsaudit.inputs.shape.updates import gathered
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes, dates
+from oddsaudit.inputs.values.labels import as_typed
 from oddsaudit.markets import Markets
 from oddsaudit.options.table import Options
 from oddsaudit.stats.arrays import Floats, Ints
@@ -56,7 +57,7 @@ def widen(parsed: Parsed, options: Options, margin: str | None) -> tuple[Parsed,
     is_crowd = len(people) > entrants.most_sources or cells > limits.SOURCE_CELLS
     pooled = parsed.event is None and (is_crowd or (bool(chosen) and len(people) > 1))
     if pooled:
-        models = [name for name in names(options, "model") if name in people]
+        models = [name for name in people if tidy(name) in map(tidy, names(options, "model"))]
         chosen += [name for name in people if name.casefold() == "market"] + models
     own = dict.fromkeys([*(chosen if pooled or chosen else people), *benchmarks])
     sources = [_source(quoted.answers, name, prices) for name in own]
@@ -109,7 +110,8 @@ def entrants_of(parsed: Parsed, options: Options) -> Entrants:
     lines = [np.unique(each.line, return_inverse=True)[1] for each in parsed.prices if each.line is not None]
     leads = [parsed.groups[parsed.lead].codes] if parsed.lead else []
     question = codes.combined([*(key(table, name) for name in on), *lines, *leads])
-    return Entrants(*column.categories(), question, listed(on))
+    who, everyone = column.categories()
+    return Entrants(who, as_typed(column, who, everyone), question, listed(on))
 
 
 def _divide(prices: Sequence[Prices]) -> tuple[Prices, list[Prices]]:

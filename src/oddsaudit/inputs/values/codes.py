@@ -11,6 +11,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.names import shown
 from oddsaudit.inputs.tables.table import Column, Table
+from oddsaudit.inputs.values.labels import as_typed
 from oddsaudit.inputs.values.numbers import HUNDREDTHS, parse_number, read_numbers
 from oddsaudit.markets import Grouping
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
@@ -87,6 +88,7 @@ def grouping(column: Column) -> Grouping:
             "groups are compared. Group by a coarser column.",
             option=column.option,
         )
+    names = as_typed(column, codes, names)
     order = sorted(range(len(names)), key=lambda code: natural(names[code]))
     return Grouping(
         np.argsort([*order, len(names)])[codes], (*(names[code] for code in order), BLANK), numbers
