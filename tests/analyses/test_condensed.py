@@ -18,7 +18,40 @@ RNG = np.random.default_rng(0)
 CENTS = RNG.beta(0.6, 0.9, N).round(2).clip(0.01, 0.99)
 DAYS = np.datetime64("2023-12-01", "s") + RNG.integers(60, size=N).astype("m8[D]")
 
+
+def quoted(**columns):
+    """The same simulated results, read with these prices."""
+    won = np.random.default_rng(1).random(N) < CENTS
+    return {"result": won.astype(int), "day": DAYS} | columns
+
+
+def matches():
+    rng = np.random.default_rng(2)
+    p = rng.dirichlet([6, 4, 4], 500)[rng.integers(500, size=N)] * 0.94 + 0.02
+    winner = (rng.random((N, 1)) > p.cumsum(axis=1)[:, :2]).sum(axis=1)
+    odds = dict(zip("hda", (1 / p**0.95).round(2).T, strict=True))
+    return odds | {"result": np.array(list("HDA"))[winner], "league": rng.integers(3, size=N)}
+
+
+ODDS = {"yes": (1 / CENTS**0.95).round(3), "no": (1 / (1 - CENTS) ** 0.95).round(3)}
+BOOK = {"bid": CENTS - 0.01 * RNG.integers(2, size=N), "ask": CENTS + 0.01}
 MARKETS = {
+    "a book": lambda: oa.read(quoted(**BOOK), bid="bid", ask="ask", outcome="result"),
+    "odds on one side": lambda: oa.read(quoted(**ODDS), odds="yes", outcome="result"),
+    "odds on both": lambda: oa.read(quoted(**ODDS), odds="yes,no", labels="1,0", outcome="result"),
+    "three-way odds": lambda: oa.read(matches(), odds="h,d,a", labels="H,D,A", outcome="result", by="league"),
+    "three-way odds in clusters": lambda: replace(
+        oa.read(matches(), odds="h,d,a", labels="H,D,A", outcome="result"), cluster=np.arange(N) % 11
+    ),
+    "weighted": lambda: replace(
+        simulate.contracts(CENTS, groups=2, rng=1), importance=1.0 + np.arange(N) % 9
+    ),
+    "on lines": lambda: replace(
+        oa.read(quoted(**ODDS), odds="yes,no", labels="1,0", outcome="result"),
+        line=np.arange(N) % 2 / 4,
+        settled=np.where(np.arange(N) % 6 == 1, 0.5, 1),
+        time=None,
+    ),
     "cents": lambda: simulate.contracts(CENTS, rng=1),
     "biased, in groups": lambda: simulate.contracts(CENTS, slope=1.2, groups=3, rng=1),
     "clustered": lambda: replace(simulate.contracts(CENTS, rng=1), cluster=np.arange(N) % 40),
@@ -89,3 +122,14 @@ def test_cells_rise_with_the_price_and_hold_only_near_prices_of_one_band():
     same = np.diff(cells) == 0
     assert (np.diff(p) <= 0.011 * np.minimum(p, 1 - p)[1:])[same].all()
     assert not np.diff(band_index(p, edges))[same].any()
+
+
+def test_with_every_weight_different_values_stay_exact_and_intervals_close(monkeypatch):
+    prices = RNG.choice([0.1, 0.35, 0.62, 0.9], N)
+    markets = replace(simulate.contracts(prices, rng=1), importance=RNG.lognormal(0, 1.5, N))
+    whole, short = (each.sources["price"] for each in both_ways(markets, monkeypatch))
+    filled = [(a.gap, b.gap) for a, b in zip(short.bands, whole.bands, strict=True) if b.n]
+    scores = [(short.scores[name], score) for name, score in whole.scores.items()]
+    for ours, theirs in [*filled, *scores, (short.calibration.slope, whole.calibration.slope)]:
+        assert ours.value == pytest.approx(theirs.value, rel=1e-9)
+        assert ours.high - ours.low == pytest.approx(theirs.high - theirs.low, rel=1e-3)

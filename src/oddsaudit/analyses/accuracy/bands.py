@@ -108,7 +108,8 @@ class BandTable:
     def _pvalue(self, band: int, prices: Floats) -> float:
         """Against the nearest chance that these mean prices can stand for."""
         low, high = prices.min() - self._down[band], prices.max() + self._up[band]
-        return self.claims.wins.pvalue(band, min(max(self._frequencies[band], low), high))
+        pvalue = self.claims.wins.pvalue(band, min(max(self._frequencies[band], low), high))
+        return float(f"{pvalue:.8g}")  # so that bands which mirror each other tie exactly
 
     def rows(self) -> Rows[Band]:
         return Rows(self.row(band) for band in range(self.claims.bands))

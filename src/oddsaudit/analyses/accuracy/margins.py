@@ -43,12 +43,13 @@ def margins(offers: ShownOutcomes) -> Margins | None:
     of_field = view.source.place_margin
     books = fields.sum(view.source.quoted) if of_field is None else of_field.book_sum
     chances = {method: p[sample.winners] for method, p in view.methods.items()}
-    solved = {method: int(np.count_nonzero(~np.isnan(p))) for method, p in chances.items()}
-    ranked = [method for method in chances if solved[method] >= _APPLIES * len(fields)]
+    solved = {method: round(sample.clusters.sum(~np.isnan(p))) for method, p in chances.items()}
+    ranked = [method for method in chances if solved[method] >= _APPLIES * sample.clusters.size]
     common = np.flatnonzero(np.logical_and.reduce([chances[method] > 0 for method in ranked]))
     losses = {method: -np.log(chances[method][common]) for method in ranked if len(common)}
     clusters = sample.clusters.take(common)
-    order = sorted(losses, key=lambda method: clusters.total(losses[method]))
+    # Rounded, as some methods are the same on two outcomes.
+    order = sorted(losses, key=lambda method: round(clusters.mean(losses[method]), 10))
     readings = dict(zip(view.methods, view.readings, strict=True))
 
     def fit(method: str) -> MarginFit:
@@ -65,6 +66,6 @@ def margins(offers: ShownOutcomes) -> Margins | None:
         method=view.source.margin,
         overround=mean_interval(books - 1, sample.clusters).estimate,
         hold=mean_interval(1 - 1 / books, sample.clusters).estimate,
-        compared=len(common),
+        compared=clusters.size,
         fits=Rows(map(fit, dict.fromkeys([*order, *chances]))),
     )

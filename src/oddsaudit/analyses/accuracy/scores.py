@@ -35,7 +35,7 @@ class Score(Record):
         moments, whole = view.moments(name), view.whole.sample
         mean = moments.mean().estimate
         if view.condensed_from and math.isfinite(mean.value):
-            exact = mean_event_score(whole.p, whole.fields, whole.winner, name)
+            exact = mean_event_score(whole.p, whole.fields, whole.winner, name, whole.clusters.mass)
             mean = replace(mean.scaled(1, exact - mean.value), value=exact)
         return cls.within(mean, view.worst(name), moments.clusters.mean(moments.expected), moments.null_sd)
 

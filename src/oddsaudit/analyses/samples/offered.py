@@ -1,6 +1,6 @@
 """The bets that a source really offered, ready for the ledger."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
@@ -77,9 +77,7 @@ def offers_on(
 ) -> Offers:
     """Bets at `cost` on, or against, the outcomes at these rising flat positions. Weights scale the stakes."""
     event, won = markets.fields.event[outcomes], markets.won[outcomes] != against
-    clusters = Clusters.of(len(event), pick(markets.cluster, event), repeats=pick(markets.repeats, event))
-    if clusters.codes is None and not (is_new := event[1:] != event[:-1]).all():
-        clusters = replace(clusters, codes=np.cumulative_sum(is_new, dtype=np.intp, include_initial=True))
+    clusters = Clusters(len(markets), markets.cluster, repeats=markets.repeats).of_claims(event)
     settled, stakes = pick(markets.settled, event), [stake, pick(markets.importance, event)]
     if markets.places is not None:  # the parts of a dead heat share one stake
         settled, stakes = None, [*stakes, settled]

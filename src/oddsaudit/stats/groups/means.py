@@ -140,8 +140,11 @@ class Split(Bins):
     @cached_property
     def _pieces(self) -> tuple[Bins, Bins, Ints]:
         """Events by piece, pieces by group, and each piece's cluster."""
-        units = np.arange(len(self.codes)) if self.clusters.codes is None else self.clusters.codes
-        keys, piece = dense(units.astype(np.int64) * self.size + self.codes)
+        if self.clusters.codes is None:  # each of a row's repeats is a piece
+            rows, once = np.arange(len(self.codes)), replace(self.clusters, repeats=None)
+            copies = replace(self.clusters, weight=None)
+            return Bins(rows, len(rows), weighted=once), Bins(self.codes, self.size, weighted=copies), rows
+        keys, piece = dense(self.clusters.codes.astype(np.int64) * self.size + self.codes)
         cluster, group = (part.astype(np.intp) for part in np.divmod(keys, self.size))
         return Bins(piece, len(keys), weighted=self.clusters), Bins(group, self.size), cluster
 
@@ -161,7 +164,9 @@ class Split(Bins):
             whole = sizes[cluster]
             own, rest = groups.n, self.clusters.count - groups.sum((pieces.n == whole) * 1.0)
             own_squares = groups.sum(pieces.n**2)
-            rest_squares = sizes @ sizes + groups.sum((whole - pieces.n) ** 2 - whole**2)
+            rest_squares = self.clusters.over_clusters(sizes * sizes) + groups.sum(
+                (whole - pieces.n) ** 2 - whole**2
+            )
         return own, rest, _freedom(self.n, own_squares, own), _freedom(self.rest, rest_squares, rest)
 
     @property
@@ -239,7 +244,10 @@ class Split(Bins):
         pieces, groups, cluster = self._pieces
         parts = pieces.sum(values)
         totals, sizes = np.bincount(cluster, parts), np.bincount(cluster, pieces.n)
-        everywhere = totals @ totals - 2 * rest_mean * (totals @ sizes) + rest_mean**2 * (sizes @ sizes)
+        summed = self.clusters.over_clusters
+        everywhere = (
+            summed(totals**2) - 2 * rest_mean * summed(totals * sizes) + rest_mean**2 * summed(sizes**2)
+        )
         centre = rest_mean[groups.codes]
         whole = totals[cluster] - sizes[cluster] * centre
         outside = whole - (parts - pieces.n * centre)

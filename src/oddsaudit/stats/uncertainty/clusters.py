@@ -34,6 +34,8 @@ class Clusters:
     weight: Floats | None = None
     """The importance of each event, with a mean of 1."""
     repeats: Floats | None = None
+    copied: bool = False
+    """The repeats are of whole clusters, and so independent: each cluster holds the claims on one row."""
 
     @classmethod
     def of(
@@ -44,12 +46,16 @@ class Clusters:
         return cls(events, None if codes is None else compact(codes), weight, repeats)
 
     def take(self, events: Ints) -> Clusters:
-        return Clusters.of(len(events), *(pick(each, events) for each in self._columns))
+        part = Clusters.of(len(events), *(pick(each, events) for each in self._columns))
+        return replace(part, copied=True) if self.copied else part
 
     def of_claims(self, event: Ints) -> Clusters:
-        """For claims on these events, where those on one event depend on each other."""
+        """For claims on these rising events, where those on one event depend on each other."""
         claims = self.take(event)
-        return claims if self.codes is not None or len(event) == self.events else replace(claims, codes=event)
+        if self.codes is not None or (is_new := event[1:] != event[:-1]).all():
+            return claims
+        codes = np.cumulative_sum(is_new, dtype=np.intp, include_initial=True)
+        return replace(claims, codes=codes, copied=self.repeats is not None)
 
     @property
     def _columns(self) -> tuple[Any, ...]:
@@ -58,7 +64,7 @@ class Clusters:
     @cached_property
     def as_repeats(self) -> Clusters:
         """Weights as numbers of events. That gives a weighted fit its value, but not its error."""
-        return self if self.weight is None else Clusters(self.events, self.codes, None, self.mass)
+        return self if self.weight is None else replace(self, weight=None, repeats=self.mass)
 
     @cached_property
     def size(self) -> int:
@@ -90,16 +96,27 @@ class Clusters:
         return float(a @ (b if self.repeats is None else b * self.repeats))
 
     def totals(self, values: Floats) -> Floats:
-        """The sum of `values` in each cluster, with zeros for unused codes. Without codes, the values."""
+        """The sum of `values` in each cluster, or in one copy of it, with zeros for unused codes."""
         if self.codes is None:
             return values
-        every = values if self.repeats is None else values * self.repeats
+        every = values if self.repeats is None or self.copied else values * self.repeats
         return np.bincount(self.codes, every).astype(float, copy=False)
 
     def squared_totals(self, values: Floats) -> float:
         """The square of each cluster's total, summed."""
         totals = self.totals(values)
-        return self.dot(totals, totals) if self.codes is None else float(totals @ totals)
+        return float(totals @ totals) if self._copies is None else self.over_clusters(totals * totals)
+
+    def over_clusters(self, values: Floats) -> float:
+        """The sum of one value for each of the `totals`."""
+        return float(values.sum() if self._copies is None else values @ self._copies)
+
+    @cached_property
+    def _copies(self) -> Floats | None:
+        """How many independent clusters each of the `totals` stands for."""
+        if self.codes is None:
+            return self.repeats
+        return np.bincount(self.codes, self.repeats) / np.maximum(self._sizes, 1) if self.copied else None
 
     def share_of_own(self) -> Floats:
         """For each row, the share of all the weight that its cluster holds."""
@@ -116,7 +133,9 @@ class Clusters:
 
     @cached_property
     def count(self) -> int:
-        return self.size if self.codes is None else int(np.count_nonzero(self._sizes))
+        if self.codes is None:
+            return self.size
+        return int(np.count_nonzero(self._sizes)) if self._copies is None else round(self._copies.sum())
 
     @cached_property
     def freedom(self) -> int:

@@ -60,7 +60,7 @@ def binomial_pvalue(wins: float, trials: float, chance: float) -> float:
         return 1.0
     chance = min(max(chance, 1e-12), 1 - 1e-12)
     share = (wins - math.copysign(0.5, gap)) / trials
-    up, down = math.log(share / chance), math.log((1 - share) / (1 - chance))
+    up, down = math.log1p((share - chance) / chance), math.log1p((chance - share) / (1 - chance))
     tilt = 2 * math.sinh((up - down) / 2)  # the lattice form of the log odds ratio
     deviance = 2 * trials * (share * up + (1 - share) * down)
     return saddlepoint_pvalue(deviance, tilt * math.sqrt(trials * share * (1 - share)))
