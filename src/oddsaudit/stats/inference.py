@@ -131,6 +131,11 @@ class Sample:
     def _impossible(self) -> Ints:
         return np.flatnonzero(self.possible <= 0)
 
+    def take(self, events: Ints) -> tuple[Sample, Ints]:
+        """The chosen events, and the flat positions of their outcomes."""
+        fields, outcomes = self.fields.take(events)
+        return Sample(fields, self.p[outcomes], self.winner[events], self.clusters.take(events)), outcomes
+
     def counted(self, values: Floats | Bools) -> Floats:
         """Flat values times their rows' mass, so that a plain sum of them is the weighted one."""
         mass = self.clusters.mass
@@ -194,7 +199,11 @@ class Sample:
         target = math.copysign(max(abs(excess) - slack - jump * effect * continuity, 0.0), excess)
         if target == 0 or jump * effect / null_sd * max(abs(target) / null_sd, 2) < 0.04:
             return Test(excess, null_sd, effect, two_sided(target / null_sd), target / variance)
-        tilt, (cumulant, _, curvature) = self._solve(gaps, target, variance, jump)
+        sample = self
+        if 2 * np.count_nonzero(ranges) < len(ranges):  # as in a test of one band: the rest add nothing
+            sample, outcomes = self.take(np.flatnonzero(ranges))
+            gaps = gaps[outcomes]
+        tilt, (cumulant, _, curvature) = sample._solve(gaps, target, variance, jump)
         pvalue = saddlepoint_pvalue(
             2 * (tilt * target - cumulant) / effect, tilt * math.sqrt(curvature / effect)
         )

@@ -41,11 +41,11 @@ def blends(pair: Pair, midway: Sample, log_ratio: Floats) -> tuple[Blend, Blend]
     if not (halves := _halves(pair)):
         return None
     split, early, late = halves
-    fitted, outcomes = _part(midway, early)
+    fitted, outcomes = midway.take(early)
     if not (fit := fit_logit(fitted, log_ratio[outcomes][None])):
         return None
     weight = min(max(0.5 + fit.coefficients[0].value, 0.0), 1.0)
-    judged, outcomes = _part(midway, late)
+    judged, outcomes = midway.take(late)
     p = judged.tilted(log_ratio[outcomes], weight - 0.5)[0]
     score, mean = pair.a.view.main_score, judged.clusters.mean
     blended = event_scores(p, judged.fields, judged.winner, score)
@@ -58,11 +58,6 @@ def blends(pair: Pair, midway: Sample, log_ratio: Floats) -> tuple[Blend, Blend]
         return Blend(share, split, len(early), len(late), score, *means, gain)
 
     return against(pair.a, pair.b, weight), against(pair.b, pair.a, 1 - weight)
-
-
-def _part(sample: Sample, events: Ints) -> tuple[Sample, Ints]:
-    fields, outcomes = sample.fields.take(events)
-    return Sample(fields, sample.p[outcomes], sample.winner[events], sample.clusters.take(events)), outcomes
 
 
 def _halves(pair: Pair) -> tuple[Split, Ints, Ints] | None:

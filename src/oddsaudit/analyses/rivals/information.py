@@ -136,7 +136,7 @@ def _features(pair: Pair) -> Floats:
     """Flat rows: the log probabilities of a and of b, then an intercept for each named outcome but one."""
     named = len(pair.a.view.markets.labels or ())
     intercepts = named - 1 if 0 < named <= _INTERCEPTS_UP_TO else 0
-    features = np.zeros((2 + intercepts, len(pair.a.outcomes)))
+    features = np.zeros((2 + intercepts, len(pair.a.sample.p)))
     for row, side in zip(features, (pair.a, pair.b), strict=False):
         np.log(np.maximum(side.sample.p, _FLOOR), out=row)
     for position in range(intercepts):

@@ -14,6 +14,7 @@ from oddsaudit.markets import Markets
 from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints, Times
 from oddsaudit.stats.inference import Sample
+from oddsaudit.stats.scoring.kernels import event_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +24,15 @@ class Side:
     view: View
     events: Ints
     """Where the shared events stand in the view."""
-    outcomes: Ints
+    outcomes: Ints | slice
     """The same for their outcomes, in its flat arrays."""
     sample: Sample
 
     @classmethod
     def of(cls, view: View, events: Ints) -> Side:
-        whole = view.sample
-        fields, outcomes = whole.fields.take(events)
-        sample = Sample(fields, whole.p[outcomes], whole.winner[events], whole.clusters.take(events))
+        if len(events) == len(view.events):
+            return cls(view, events, slice(None), view.sample)
+        sample, outcomes = view.sample.take(events)
         return cls(view, events, outcomes, sample)
 
     @property
@@ -43,7 +44,7 @@ class Side:
         return self.source.name
 
     def scores(self, score: str) -> Floats:
-        return self.view.moments(score).observed[self.events]
+        return event_scores(self.sample.p, self.sample.fields, self.sample.winner, score)
 
     def days(self) -> tuple[Floats, Floats]:
         return price_days(self.view.markets, self.source, self.events)
