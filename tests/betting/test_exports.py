@@ -6,6 +6,7 @@ import pytest
 
 from oddsaudit import audit_bets
 from oddsaudit.errors import InputError
+from oddsaudit.inputs.tables import collector
 
 PIKKIT = """\
 bet_id,sportsbook,type,status,odds,closing_line,ev,amount,profit,time_placed,time_settled,time_placed_iso,\
@@ -150,11 +151,47 @@ def test_kalshi_in_dollars(read):
     assert (found.profit, found.staked) == pytest.approx((1.45, 1.05))
 
 
-def test_polymarket_counts_a_loser_that_was_never_redeemed(read):
+def test_polymarket_gives_both_ends_where_shares_were_never_redeemed(read):
     found = read(POLYMARKET)
     assert (found.n, found.won, found.cashed_out, found.staked, found.profit) == (3, 1, 1, 33, 30 + 3 - 7)
     assert found.input.dropped["bought before the history starts"] == 1
-    assert "They count as lost" in " ".join(found.input.notes)
+    assert (found.undecided.n, found.undecided.most) == (1, 10)
+    assert found.text.startswith("On 3 bets you won 26 at worst, and won 36 at best")
+    assert read(POLYMARKET + "Hail?,Redeem,0,0,,1770001000,0xa\n").text.startswith("You won 26 on 3 bets.")
+
+
+def test_polymarket_bets_that_may_be_open_are_not_called_a_loss_beyond_luck(read):
+    buys = "".join(f"M{at}?,Buy,5,10,Yes,{1770000000 + at},0x{at}\n" for at in range(30))
+    text = " ".join(str(read(POLYMARKET.splitlines(keepends=True)[0] + buys)).split())
+    assert "you lost 150 at worst, and won 150 at best" in text
+    assert "than luck explains" not in text
+    assert "loses that much" not in text
+
+
+def test_polymarket_shares_bought_after_a_redemption_are_another_market(read):
+    found = read(POLYMARKET + '"Rain, or not?",Buy,4,8,No,1770009000,0xb\n')
+    assert (found.n, found.won, found.profit, found.undecided.most) == (4, 1, 22, 18)
+
+
+def test_action_network_row_that_lacks_a_cell(read):
+    short = "nfl,2024-09-09T17:00:00.000Z,Parlay,parlay,game,264,,loss,1,-1,100,-100,\n"
+    header = ACTION[ACTION.index("League") :].splitlines(keepends=True)[0]
+    found = read(header + short)
+    assert (found.profit, found.staked, found.mean_odds) == (-100, 100, 3.64)
+
+
+def test_kalshi_activity_is_refused_by_name(read):
+    with pytest.raises(InputError, match="gross payouts"):
+        read(
+            "Original_Date,Market_Ticker,Price_In_Cents,Result,Profit_In_Dollars\n2025-01-02,KX-A,40,yes,10\n"
+        )
+
+
+@pytest.mark.parametrize("text", [PIKKIT, BETFAIR, KALSHI, POLYMARKET], ids=lambda text: text[1:7])
+def test_descriptions_held_as_bytes_give_the_same_result(read, monkeypatch, text):
+    as_text = read(text).to_dict()
+    monkeypatch.setattr(collector, "MANY", 0)
+    assert read(text).to_dict() == as_text
 
 
 @pytest.mark.parametrize("text", [PIKKIT, BETFAIR, ACTION, KALSHI, POLYMARKET], ids=lambda text: text[1:7])

@@ -47,6 +47,15 @@ class FreeBets(Record):
 
 
 @dataclass(frozen=True)
+class Undecided(Record):
+    """Markets whose shares were neither sold nor redeemed: lost, open or unclaimed. All figures take them as lost."""
+
+    n: int
+    most: float
+    """What the shares would add to the profit if they all won."""
+
+
+@dataclass(frozen=True)
 class Settlement(Record):
     """The file's own profits, against what the odds and results give."""
 
@@ -81,6 +90,7 @@ class BettingRecord(Record):
     closing_line: ClosingLine | None = None
     closing_points: ClosingPoints | None = None
     free_bets: FreeBets | None
+    undecided: Undecided | None
     settlement: Settlement | None
     course: Course | None = None
     staking: Staking | None = None
@@ -111,6 +121,7 @@ def judge(
         monitor=monitor,
         tried=tried,
         free_bets=_free_bets(bets),
+        undecided=_undecided(bets),
         settlement=_settlement(bets),
         input=read.provenance,
         by=read.by,
@@ -152,12 +163,18 @@ def _free_bets(bets: Bets) -> FreeBets | None:
     return FreeBets(count, float(bets.stake[bets.free].sum()), float(bets.profit[bets.free].sum()))
 
 
+def _undecided(bets: Bets) -> Undecided | None:
+    if bets.unclaimed is None or not bets.unclaimed.any():
+        return None
+    return Undecided(int(np.count_nonzero(bets.unclaimed)), float(bets.unclaimed.sum()))
+
+
 def _settlement(bets: Bets) -> Settlement | None:
     if bets.listed_profit is None:
         return None
     gaps = bets.profit - bets.listed_profit
     differ = ~close(bets.profit + bets.stake, bets.listed_profit + bets.stake)
-    less, more = float(-gaps[gaps < 0].sum()), float(gaps[gaps > 0].sum())
+    less, more = -float(np.minimum(gaps, 0).sum()), float(np.maximum(gaps, 0).sum())
     return Settlement(int(np.count_nonzero(differ)), float(bets.listed_profit.sum()), less + 0.0, more)
 
 

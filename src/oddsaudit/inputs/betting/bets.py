@@ -2,11 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+from oddsaudit.inputs.values.dates import DAY
 from oddsaudit.markets import Grouping
 from oddsaudit.stats.arrays import Bools, Floats, Ints
+
+
+def where[A: NDArray[Any]](rows: Bools, instead: ArrayLike, usual: A) -> A:
+    """`np.where`, with no copy if no row is marked, as most records have no bet of most kinds."""
+    if not rows.any():
+        return usual
+    changed = usual.copy()
+    np.copyto(changed, instead, where=rows, casting="unsafe")
+    return changed
+
+
+def day_numbers(seconds: Floats) -> Ints:
+    """Days since the first of them, and -1 where the time is not known."""
+    days = np.floor(seconds / DAY)
+    days -= np.fmin.reduce(days)
+    return np.fmax(days, -1, out=days).astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +68,8 @@ class Bets:
     closing: Closing | None = None
     points: Floats | None = None
     """How far the spread or total moved in the bet's favour by the close."""
+    unclaimed: Floats | None = None
+    """The most that shares which were never sold or redeemed could still pay. `profit` takes them as lost."""
     groups: Mapping[str, Grouping] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -64,7 +85,7 @@ class Bets:
         parts = {each.name: getattr(self, each.name) for each in fields(self)}
         return replace(
             self,
-            **{name: part[rows] for name, part in parts.items() if isinstance(part, np.ndarray)},
+            **{name: part.take(rows) for name, part in parts.items() if isinstance(part, np.ndarray)},
             closing=self.closing and Closing(self.closing.chance[rows], self.closing.low[rows]),
             groups={name: group.take(rows) for name, group in self.groups.items()},
         )

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from oddsaudit.errors import InputError
+from oddsaudit.inputs.betting.bets import where
 from oddsaudit.inputs.betting.headers import Headers
 from oddsaudit.inputs.names import name_key, shown
 from oddsaudit.inputs.tables.table import Column, Table
@@ -35,14 +37,17 @@ def times_of(column: Column, named: bool) -> Floats | None:
     if 2 * np.count_nonzero(known) <= len(known):
         column.table.notes.append(f"Most of {shown(column.name)} is not dates, so the rows' order was used.")
         return None
-    return np.where(known, seconds, np.nan)
+    return where(~known, np.nan, seconds)
 
 
 def usual_groups(headers: Headers) -> dict[str, Grouping]:
     """By sport, league, bookmaker and type, where the file has them."""
     columns = headers.all("sport", "league", "bookmaker", "kind")
+    counts = (len(replace(each, codes=each.codes[:0]).categories()[1]) for each in columns)
     return {
-        each.name: codes.grouping(each) for each in columns if 1 < len(each.categories()[1]) <= _MOST_UNASKED
+        each.name: codes.grouping(each)
+        for each, count in zip(columns, counts, strict=True)
+        if 1 < count <= _MOST_UNASKED
     }
 
 

@@ -4,7 +4,8 @@ import math
 import re
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,9 @@ from oddsaudit.stats.arrays import Bools
 
 _CLOSE = r"clos(e|ing)"
 _OTHER = r"(other|opp|opponent|opposite|against|draw)"
-_LINE = r"(line|spread|handicap|total|points)"
+_LINE = r"(line|spread|handicap|total|points?)"
+_UNITS = r"(units?|pts|points)?"
+_PROFIT = r"(profit((/|&|and)?loss)?|p[n&/]?l)"
 # Patterns for a whole name, in lower case and without separators or units, best first.
 _NAMED = {  # roles with an option of their name
     "odds": (
@@ -31,9 +34,9 @@ _NAMED = {  # roles with an option of their name
     ),
     "stake": (
         r"totalstake",
-        r"stakes?|staked|stakeamount",
+        rf"(bet)?(stakes?|staked)(amount|size)?{_UNITS}",
         r"(back|lay)stake",
-        r"wager(ed)?|(at)?risk(ed)?|bet(size|amount)|amount",
+        r"(wager(ed)?|(at)?risk(ed)?)(amount|size)?|bet(size|amount)|amount",
         r"unitstake|cost",
         r"units?|size",
         r"liability",
@@ -45,9 +48,9 @@ _NAMED = {  # roles with an option of their name
         r"resolution|(bet)?status|settlement",
     ),
     "profit": (
-        r"net(profit(/?loss)?|p[n&/]?l)",
-        r"(settled|reali[sz]ed)?(profit((/|&|and)?loss)?|p[n&/]?l)",
-        r"net(win|winnings|result)?",
+        rf"net{_PROFIT}{_UNITS}|{_PROFIT}(net|after(comm(ission)?|fees?))",
+        rf"(settled|reali[sz]ed|actual)?{_PROFIT}{_UNITS}",
+        r"net(win|winnings|result|units)?|units(net|profit)",
     ),
     "closing": (rf"{_CLOSE}(odds|price)(pick)?", rf"{_CLOSE}(line)?(pick)?"),
     "time": (
@@ -56,12 +59,12 @@ _NAMED = {  # roles with an option of their name
         r"(event|match|game|start|settled|settlement)(date|time|at)|(date|time)?settled|time|day",
     ),
     "side": (r"back(/|or)?lay|bidtype|b/l", r"side"),
-    "free": (r"(is)?(free|bonus)(bet)?",),
+    "free": (r"(is)?(free|bonus)(bet)?|(free|bonus)bet(amount|stake|used)",),
     "place_terms": (r"(place|e/?w|eachway)(terms|fraction)|terms",),
     "bet_id": (r"(bet|wager|ticket|slip|parlay|acca)(id|ref|reference|no|number)|receipt",),
 }
 _UNNAMED = {  # roles that are found by their header alone
-    "returns": (r"(total)?(returns?|returned|payout|paidout)",),
+    "returns": (r"(total)?(returns?|returned|payout|paidout)", r"winnings"),
     "liability": (r"liability",),
     "lay": (r"(is)?lay(bet)?",),
     "currency": (r"currency|ccy",),
@@ -78,10 +81,14 @@ _UNNAMED = {  # roles that are found by their header alone
 FREE_BET = r"(free|bonus)bet(\(?snr\)?)?|snr"
 _FUNDS = r"(stake|funds?|balance|bonus|promo(tion)?|offer)(type)?"
 _STAKED = r"bet|(amount|money|units?|total)(bet|staked|wagered|risked)|invest(ed|ment)|spent|paid"
+_GAIN = r"profit|p[n&/]?l|gain|net|w[io]n|loss|\+/|result|return|units"
+_OTHER_GAIN = r"sp\b|bsp|clos|level|flat|potential|possible|expected|towin|cum|running|total|%"
+_CURRENCY = r"(?<=\w\w)(in)?(usdc?|gbp|eur|aud|cad|nzd|dollars)$"
 _HELD = r"(my|bet)?(position|direction|contract|bought|token|outcome|choice|prediction)(name|side|type)?"
+_BRIEF = 8  # bytes
 _ESSENTIAL = ("odds", "stake", "result", "profit", "closing")
 _OTHER_CLOSES = rf"{_CLOSE}(odds|price|line)?{_OTHER}\d?|{_OTHER}{_CLOSE}(odds|price|line)?\d?"
-_LINES = (rf"(bet|my)?{_LINE}(taken)?", rf"{_CLOSE}{_LINE}|{_LINE}{_CLOSE}")
+_LINES = (rf"(bet|my|entry|taken)?{_LINE}(taken|bet)?", rf"({_CLOSE}|final){_LINE}|{_LINE}(at)?{_CLOSE}")
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,11 @@ class Headers:
     roles: Mapping[str, list[str]]
 
     def __contains__(self, role: str) -> bool:
-        return role in self.roles
+        return bool(self.roles.get(role))
+
+    def refused(self, role: str) -> bool:
+        """Whether the user, or the layout, said that no column has this role."""
+        return self.roles.get(role) == []
 
     def __getitem__(self, role: str) -> Column:
         return self.all(role)[0]
@@ -111,8 +122,12 @@ class Headers:
         """The rows in which a cell in one of these roles is these words."""
         found = np.zeros(len(self.table), dtype=bool)
         for column in self.all(*roles):
-            found |= says(column, pattern)
+            found |= (says_briefly if column.name in self.roles.get("pick", ()) else says)(column, pattern)
         return found
+
+    @cached_property
+    def ids_repeat(self) -> bool:
+        return "bet_id" in self and self["bet_id"].may_repeat()
 
     @property
     def used(self) -> list[str]:
@@ -122,11 +137,21 @@ class Headers:
 def says(column: Column, pattern: str) -> Bools:
     """The rows whose whole cell, in lower case and without spaces, dashes or underscores, fits."""
     fits = re.compile(pattern).fullmatch
-    return column.each(lambda cell: bool(fits(name_key(cell)))) > 0
+    return column.matches(lambda cell: fits(name_key(cell)))
+
+
+def says_briefly(column: Column, pattern: str) -> Bools:
+    """`says`, for one short word in a column that may hold a million long descriptions."""
+    if not column.is_packed:
+        return says(column, pattern)
+    short = np.flatnonzero(np.strings.str_len(np.strings.strip(column.values)) <= _BRIEF)
+    fits = np.zeros(len(column.values), dtype=bool)
+    fits[short] = says(replace(column, values=column.values[short], codes=np.arange(len(short))), pattern)
+    return column.spread(fits)
 
 
 def plain_name(name: str) -> str:
-    return re.sub(r"\(.*\)|[$€£¢%?#]", "", name_key(name))
+    return re.sub(_CURRENCY, "", re.sub(r"\(.*\)|[$€£¢%?#]", "", name_key(name)))
 
 
 def matching(header: Iterable[str], pattern: str) -> list[str]:
@@ -161,7 +186,7 @@ def choose(table: Table, options: Options, known: Mapping[str, list[str]]) -> He
         table.require(guessed[role][0], role)
     chosen |= guessed
     _require_enough(table, chosen)
-    return Headers(table, {role: group for role, group in chosen.items() if group})
+    return Headers(table, chosen)
 
 
 def _guessed(table: Table, chosen: Mapping[str, list[str]]) -> dict[str, list[str]]:
@@ -171,6 +196,8 @@ def _guessed(table: Table, chosen: Mapping[str, list[str]]) -> dict[str, list[st
     lines = [matching(free, pattern)[:1] for pattern in _LINES]
     if not lines[0] and matching(free, _NAMED["closing"][0]):  # the line taken may stand in "Reds -3"
         lines[0] = matching(free, _UNNAMED["pick"][0])[:1]
+    if not lines[1] and matching(free, _NAMED["closing"][0]):  # beside closing odds, "close" is the line
+        lines[1] = matching(free, _CLOSE)[:1]
     if "line" not in chosen and all(lines) and _holds_points(table, *lines[0], *lines[1]):
         found["line"] = [*lines[0], *lines[1]]
         free = [name for name in free if name not in lines[1]]
@@ -191,6 +218,8 @@ def _guessed(table: Table, chosen: Mapping[str, list[str]]) -> dict[str, list[st
         seen = None if name in claimed else _role_by_cells(name, table.sample(name))
         if seen and seen not in chosen and seen not in found:
             found[seen] = [name]
+    if "profit" not in {**chosen, **found} and (profit := _profit_by_cells(table, free, {**chosen, **found})):
+        found = {role: group for role, group in found.items() if group != [profit]} | {"profit": [profit]}
     if found.get("stake") == found.get("pick"):
         found.pop("pick", None)
     return found
@@ -208,6 +237,23 @@ def _role_by_cells(name: str, cells: Iterable[str]) -> str | None:
         return "stake" if re.fullmatch(_STAKED, name) else None
     if re.fullmatch(_FUNDS, name) or any(re.fullmatch(FREE_BET, word) for word in words):
         return "funds"
+    return None
+
+
+def _profit_by_cells(table: Table, free: Iterable[str], roles: Mapping[str, list[str]]) -> str | None:
+    """A column such as "Gain/Loss" or "+/-", in which the losses are the stakes and the wins are amounts too."""
+    if not roles.get("stake"):
+        return None
+
+    def amounts(name: str) -> list[float]:
+        return [parse_number(cell.replace(",", "."), suffixes=("u",)) for cell in table.sample(name)]
+
+    for name in free:
+        if re.search(_GAIN, name_key(name)) and not re.search(_OTHER_GAIN, name_key(name)):
+            pairs = list(zip(amounts(name), amounts(roles["stake"][0]), strict=False))
+            losses = [gain == -stake for gain, stake in pairs if gain < 0]
+            if 2 * sum(losses) > len(losses) and any(0 < gain < math.inf and gain != 1 for gain, _ in pairs):
+                return name
     return None
 
 

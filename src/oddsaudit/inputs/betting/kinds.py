@@ -2,25 +2,24 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.betting.headers import FREE_BET, Headers, plain_name, says
-from oddsaudit.inputs.betting.results import Ended, is_any
+from oddsaudit.inputs.betting.profits import close
 from oddsaudit.inputs.names import MISSING, name_key, value_key
-from oddsaudit.inputs.tables.table import Column, choice
-from oddsaudit.inputs.values import codes
+from oddsaudit.inputs.tables.table import choice
 from oddsaudit.inputs.values.numbers import UNREADABLE, checked, parse_number, read_numbers
 from oddsaudit.options.table import Options
-from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.arrays import Bools, Floats
 
 LAY_NOTE = (
     "A lay counts as a bet against its pick, with the liability as its stake. Won means that the lay won."
 )
 _NO = ("no", "n", "false", "f", "cash", "win", "winonly", "back")
-_LEG_ODDS = 2.1  # equal odds up to this are the legs' own, as with spreads at -110
+_LAY = re.compile(r"^(?!.*back).*\b(lay|laybet|layed|laid)\b")
 _PARLAY = r".*(parlay|acca|accumulator|multi(ple)?|double|treble|\dfold|sgp|betbuilder|combo).*"
 
 
@@ -42,14 +41,20 @@ def kinds(headers: Headers) -> Kinds:
             "is a sale, which closes a bet or opens the opposite one. Give one row for each position, with the "
             "price paid and its profit.",
         )
-    lay = headers.say(r"lay(bet|ed)?|laid", *worded) | _ticked(headers, "lay")
+    lay = _ticked(headers, "lay")
+    for column in headers.all(*worded):
+        lay |= column.matches(lambda cell: _LAY.search(value_key(cell).replace("_", " ")))
     if headers.say("for|against", "side").all():
         lay |= headers.say("against", "side")
     if headers.say("[bl]?", "side").all():
         lay |= headers.say("l", "side")
     priced = plain_name(headers["odds"].name)
     lay |= priced.startswith("lay") and not lay.any()
-    free = headers.say(r".*((free|bonus)bet|snr).*|free|bonus", *worded) | headers.say(FREE_BET, "funds")
+    if not lay.any() and "side" not in headers and "lay" not in headers:
+        lay = _unmarked_lays(headers)
+    free = headers.say(r"(?!.*riskfree).*((free|bonus)bet|snr).*|free|bonus", *worded) | headers.say(
+        FREE_BET, "funds"
+    )
     return Kinds(
         lay=lay,
         against=lay ^ headers.say("no", "side", "pick") if priced.startswith("yes") else lay,
@@ -59,11 +64,45 @@ def kinds(headers: Headers) -> Kinds:
     )
 
 
+def _unmarked_lays(headers: Headers) -> Bools:
+    """Those whose liability is a layer's. A pick such as "Lay the draw" could as well be a horse's name."""
+    if "liability" in headers and "stake" in headers and headers["stake"].name != headers["liability"].name:
+        liability, stake, odds = (read_numbers(headers[role]) for role in ("liability", "stake", "odds"))
+        with np.errstate(invalid="ignore"):
+            return close(np.abs(liability), stake * (odds - 1)) & ~close(np.abs(liability), stake)
+    if (pick := headers.get("pick")) is not None and pick.is_text and not headers.refused("side"):
+        starts = np.array(["Lay ", "lay ", "LAY "], pick.values.dtype.kind)
+        pick.refuse(
+            pick.spread(np.strings.startswith(pick.values, starts[:, None]).any(axis=0)),
+            "may be a lay, or the name of what was backed.",
+            "side",
+            [
+                Reading("The picks that say lay are lays", {"side": pick.name}),
+                Reading("Every bet is a back", {"side": "none"}),
+            ],
+        )
+    return np.zeros(len(headers.table), dtype=bool)
+
+
+def free_stakes(headers: Headers, kind: Kinds, stake: Floats) -> tuple[Floats, Kinds]:
+    """The column of free bets may hold their amounts: of the whole stake, in place of it, or of a part of it."""
+    if "free" not in headers:
+        return stake, kind
+    amount = headers["free"].each(parse_number)
+    is_amount = np.isfinite(amount) & (amount > 0) & bool((np.isfinite(amount) & (amount > 1)).any())
+    in_part = is_amount & (amount < stake)
+    headers["free"].refuse(
+        in_part & ("profit" not in headers),
+        "is only a part of the stake. Give the free part and your own a row each, or add a column of profits.",
+    )
+    return np.where(is_amount & ~(stake > 0), amount, stake), replace(kind, free=kind.free & ~in_part)
+
+
 def _ticked(headers: Headers, role: str) -> Bools:
     def is_ticked(cell: str) -> bool:
         return value_key(cell) not in MISSING and name_key(cell) not in _NO and parse_number(cell) != 0
 
-    return headers[role].each(is_ticked) > 0 if role in headers else np.zeros(len(headers.table), dtype=bool)
+    return headers[role].matches(is_ticked) if role in headers else np.zeros(len(headers.table), dtype=bool)
 
 
 def laid(headers: Headers, lay: Bools, odds: Floats, stake: Floats) -> tuple[Floats, Floats]:
@@ -123,59 +162,3 @@ def _place_share(cell: str) -> float:
     if share in (2, 3, 4, 5, 6):  # the fraction's lower half
         return 1 / share
     return share if 0 < share <= 1 or math.isnan(share) else UNREADABLE
-
-
-@dataclass(frozen=True, eq=False)
-class Legs:
-    """Parlays that have a row for each leg. The first row of each stands for the slip."""
-
-    column: Column
-    leader: Ints
-    rows: Bools
-
-    @classmethod
-    def of(cls, headers: Headers, parlay: Bools) -> Legs | None:
-        column, table = headers.get("bet_id"), headers.table
-        if column is None:
-            return None
-        if re.match("parlay|acca", plain_name(column.name)) or table.has("leg"):
-            parlay = table.kept
-        if not parlay.any():
-            return None
-        leader = codes.leaders(np.where(parlay, column.identities(), -1), table)
-        rows = np.bincount(leader)[leader] > 1
-        return cls(column, leader, rows) if rows.any() else None
-
-    def _any(self, marked: Bools) -> Bools:
-        return np.bincount(self.leader, marked, len(marked))[self.leader] > 0
-
-    def _differ(self, values: Floats) -> Bools:
-        return self._any(~np.isnan(values) & (values != self.amount(values, add=False)))
-
-    def amount(self, values: Floats, *, add: bool = True) -> Floats:
-        """A slip's stake or profit: written once, repeated on each leg, or else shared out among them."""
-        one: Floats = np.full(len(values), np.nan)
-        np.fmax.at(one, self.leader, values)
-        if not add:
-            return one[self.leader]
-        total = np.bincount(self.leader, np.nan_to_num(values), len(values))
-        return np.where(self._differ(values), total[self.leader], one[self.leader])
-
-    def settled(self, odds: Floats, ended: Ints, has_profit: bool) -> tuple[Floats, Ints]:
-        """Each slip's odds and ending. A void leg counts as odds of 1."""
-        rows, void = self.rows, ended == Ended.VOID
-        if self._differ(odds)[rows].any() or not (odds[rows] > _LEG_ODDS).any():
-            logs = np.bincount(self.leader, np.where(void, 0, np.log(odds)), len(odds))
-            odds = np.where(rows, np.where(logs > 0, np.exp(logs), np.nan)[self.leader], odds)
-        elif not has_profit:
-            self.column.refuse(
-                rows,
-                "is a parlay with the same odds on every leg, which may be the leg's or the slip's. Add a "
-                "column of profits, or give each parlay one row.",
-            )
-        whole = (Ended.WON, Ended.LOST, Ended.OPEN, Ended.VOID)
-        order = (Ended.CASHED_OUT, Ended.LOST, Ended.OPEN, Ended.PART_PAID, Ended.WON)
-        ended_as = np.where(is_any(ended, *whole, Ended.CASHED_OUT), ended, Ended.PART_PAID)
-        slips = np.select([self._any(ended_as == each) for each in order], order, Ended.VOID)
-        self.column.table.drop(self.leader != np.arange(len(odds)), "a further leg of a parlay")
-        return odds, np.where(rows, slips, ended)

@@ -13,12 +13,13 @@ from oddsaudit.inputs.values.numbers import parse_number
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
 _REASON = "the same bet again"
+_NUMBER = re.compile(r"[-+$£€]{0,2}(\d+[.,]\d+|\d{1,9})")
 
 
 def drop_repeated_bets(headers: Headers, time: Floats | None, ended: Ints, legs: Bools | None) -> None:
     """By the bet's id where there is one, and otherwise by all that describes it."""
     table, ids = headers.table, headers.get("bet_id")
-    if len(table.parts) == 1 and not (ids and ids.may_repeat()):
+    if len(table.parts) == 1 and not headers.ids_repeat:
         return
     ids = ids or headers.get("row_id")
     labels = [*map(table.optional, naming_columns(table)), *headers.all("pick", "market")]
@@ -35,16 +36,18 @@ def drop_repeated_bets(headers: Headers, time: Floats | None, ended: Ints, legs:
         ):  # or else each file counts from 1
             table.drop(again, _REASON)
     if time is not None or any(
-        2 * len(column.categories()[1]) > len(table) / len(table.parts) for column in labels
+        2 * (column.identities().max() + 1) > len(table) / len(table.parts) for column in labels
     ):
-        drop_repeated_rows(table, [*described, *headers.all("result")], time, ~numbered)
+        drop_repeated_rows(table, described, time, ~numbered, ended - ended.min())
 
 
-def drop_repeated_rows(table: Table, columns: Sequence[Column], time: Floats | None, rows: Bools) -> None:
+def drop_repeated_rows(
+    table: Table, columns: Sequence[Column], time: Floats | None, rows: Bools, *keys: Ints
+) -> None:
     """Rows with no id. Equal rows within a file are separate fills, so only another file can repeat them."""
     if len(table.parts) == 1 or not rows.any():
         return
-    again, last = _repeats(table, np.where(rows, _key(columns, time), -1), np.zeros_like(rows))
+    again, last = _repeats(table, np.where(rows, _key(columns, time, *keys), -1), np.zeros_like(rows))
     if time is not None:
         part = table.part_of
         for earlier, later in np.unique([part[again], part[last[again]]], axis=1).T.tolist():
@@ -76,19 +79,18 @@ def _repeats(table: Table, key: Ints, once: Bools) -> tuple[Bools, Ints]:
     return last != np.arange(len(key)), last
 
 
-def _key(columns: Sequence[Column], time: Floats | None) -> Ints:
-    keys = [_values(column) for column in columns]
+def _key(columns: Sequence[Column], time: Floats | None, *others: Ints) -> Ints:
+    keys = [*map(_values, columns), *others]
     if time is not None:
         keys.append(np.unique(time // 60, return_inverse=True)[1])  # a spreadsheet drops the seconds
     return codes.combined(keys)
 
 
 def _values(column: Column) -> Ints:
-    """Equal for 2.0 and 2.00, as a spreadsheet may have saved one of the files again."""
+    """Equal for 2.0 and £2.00, as a spreadsheet may have saved one of the files again."""
+    if column.is_packed and not _NUMBER.fullmatch(column.text(0).strip() or "0"):
+        return column.identities() + 1
     found, names = column.categories()
     seen: dict[object, int] = {}
-    spellings = (
-        parse_number(name.replace(",", ".")) if re.fullmatch(r"\d+[.,]\d+|\d{1,9}", name) else name
-        for name in names
-    )
+    spellings = (parse_number(name.replace(",", ".")) if _NUMBER.fullmatch(name) else name for name in names)
     return np.array([*(seen.setdefault(each, len(seen) + 1) for each in spellings), 0], np.intp)[found]

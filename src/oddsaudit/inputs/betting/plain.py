@@ -8,20 +8,22 @@ import numpy as np
 
 from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.betting import profits, settle
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, where
 from oddsaudit.inputs.betting.closing import closing_chances
 from oddsaudit.inputs.betting.details import kind_of_bet, times_of, usual_groups
 from oddsaudit.inputs.betting.headers import Headers, choose, plain_name
-from oddsaudit.inputs.betting.kinds import Kinds, Legs, each_way_stakes, kinds, laid
+from oddsaudit.inputs.betting.kinds import Kinds, each_way_stakes, free_stakes, kinds, laid
+from oddsaudit.inputs.betting.legs import Legs
 from oddsaudit.inputs.betting.lines import movement
 from oddsaudit.inputs.betting.overlap import drop_repeated_bets
 from oddsaudit.inputs.betting.prices import Notation, notation
-from oddsaudit.inputs.betting.related import naming_columns, with_related
+from oddsaudit.inputs.betting.related import columns_to_search, with_related
 from oddsaudit.inputs.betting.results import Ended, endings, is_any, is_result, turned_by_side
+from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import shown
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.numbers import numbers, parse_number, read_numbers
-from oddsaudit.inputs.values.where import keep_rows, refuse_hindsight
+from oddsaudit.inputs.values.where import conditions, keep_rows, refuse_hindsight
 from oddsaudit.options.table import Options
 from oddsaudit.stats.arrays import Bools, Floats, Ints
 
@@ -39,8 +41,10 @@ def read_plain(
     A `trusted` one has profits that need no checking, and sets its own clusters.
     """
     headers = choose(table, options, known)
-    refuse_hindsight(options, table.has, [each.name for each in headers.all("result", "profit", "returns")])
-    table.load([*headers.used, *naming_columns(table)])
+    afterwards = [name for role in ("result", "profit", "returns") for name in headers.roles.get(role, ())]
+    refuse_hindsight(options, table.has, afterwards)
+    asked = [*names(options, "by", table.has), *(each.column for each in conditions(options, table.has))]
+    table.load([*headers.used, *filter(table.has, asked), *(() if trusted else columns_to_search(headers))])
     _tell_bets_from_totals(headers)
     keep_rows(table, options)
     profits.require_one_currency(headers, options)
@@ -77,23 +81,27 @@ def _read_rows(
     table, kind = headers.table, kinds(headers)
     ended = _endings(headers, options, words)
     legs = Legs.of(headers, kind.parlay)
-    table.drop((ended == Ended.OPEN) & ~(legs.rows if legs else np.False_), "no result")
+    table.drop(is_any(ended, Ended.OPEN) & ~(legs.rows if legs else np.False_), "no result")
     drop_repeated_bets(headers, time, ended, legs.rows if legs else None)
     legs = legs and Legs.of(headers, kind.parlay)
     written, odds = _prices(headers, kind, ended, options, trusted)
     stake = _stakes(headers, written, odds, legs, options)
+    stake, kind = free_stakes(headers, kind, stake)
     if legs:
         odds, ended = legs.settled(odds, ended, "profit" in headers or "returns" in headers)
         kind = replace(kind, parlay=kind.parlay | legs.rows)
-    table.drop(ended == Ended.OPEN, "no result")
+    table.drop(is_any(ended, Ended.OPEN), "no result")
     if "result" in headers:
         headers["result"].refuse(
-            (ended == Ended.PLACED) & ~kind.each_way & ("profit" not in headers and "returns" not in headers),
+            is_any(ended, Ended.PLACED)
+            & ~kind.each_way
+            & ("profit" not in headers and "returns" not in headers),
             "is not a result, unless the bet is marked each way. Write won, lost, void or open.",
         )
     odds, stake = laid(headers, kind.lay, odds, stake)
     stake, settled = _settled(headers, kind, legs, ended, odds, stake, options, trusted)
-    stake = np.where((stake == 0) & (settled < 0), -settled, stake)
+    if (unstaked := (stake == 0) & (settled < 0)).any():
+        stake = np.where(unstaked, -settled, stake)
     ended = settle.by_the_money(headers, ended, settled, stake)
     free = kind.free | ((stake == 0) & (settled > 0))
     table.drop((stake == 0) & ~free, "no stake")
@@ -115,7 +123,7 @@ def _read_rows(
 def _endings(headers: Headers, options: Options, words: Mapping[str, Ended]) -> Ints:
     """Without a column of results, a bet counts as won until its profit is known."""
     if "result" not in headers:
-        amounts = read_numbers(headers.get("profit") or headers["returns"])
+        amounts = read_numbers(headers.get("profit") or headers["returns"], profits.UNITS)
         return np.where(np.isnan(amounts), Ended.OPEN, np.where(amounts > 0, Ended.WON, Ended.LOST))
     column = headers["result"]
     ended = endings(column, options, words)
@@ -123,7 +131,7 @@ def _endings(headers: Headers, options: Options, words: Mapping[str, Ended]) -> 
         headers.table.notes.append(
             f"{shown(column.name)} is how the market ended, so a bet on No wins on No."
         )
-        return np.where(turned, Ended.WON + Ended.LOST - ended, ended)
+        return where(turned, Ended.WON + Ended.LOST - ended, ended)
     return ended
 
 
@@ -132,7 +140,7 @@ def _prices(
 ) -> tuple[Notation, Floats]:
     of_yes = kind.against & ~kind.lay
     turned = kind.against & is_any(ended, Ended.WON, Ended.LOST)
-    written = notation(headers["odds"], np.where(turned, Ended.WON + Ended.LOST - ended, ended), options)
+    written = notation(headers["odds"], where(turned, Ended.WON + Ended.LOST - ended, ended), options)
     written, is_settled = replace(written, lenient=lenient), headers.table.fork()
     is_settled.drop(is_any(ended, Ended.OPEN, Ended.VOID), "no price is needed")
     odds = written.odds(replace(headers["odds"], table=is_settled))
@@ -146,7 +154,7 @@ def _stakes(headers: Headers, written: Notation, odds: Floats, legs: Legs | None
     if written.contracts and "stake" in headers and not options.keys() & {"stake", "prob"}:
         _require_money(headers["stake"])
     if "stake" in headers:
-        column, stake = headers["stake"], numbers(headers["stake"])
+        column, stake = headers["stake"], profits.money(headers["stake"])
         column.refuse((stake < 0) | (stake >= 1e15), "is not a stake. Give the amount risked, above 0.")
         return legs.amount(stake) if legs else stake
     if written.contracts and "contracts" in headers:
@@ -181,15 +189,15 @@ def _settled(
 ) -> tuple[Floats, Floats]:
     """The amount risked, and the settled profit or NaN."""
     table = headers.table
-    loss = np.full(len(stake), np.nan)
+    loss = profits.unknown(len(stake))
     if "profit" in headers and kind.each_way.any():
-        loss = np.where(ended == Ended.LOST, -numbers(headers["profit"]), np.nan)
+        loss = np.where(ended == Ended.LOST, -profits.money(headers["profit"]), np.nan)
     stake = each_way_stakes(headers, kind.each_way, stake, loss, options)
     if trusted:
-        return stake, numbers(headers["profit"])
+        return stake, profits.money(headers["profit"])
     plain = ~(kind.free | kind.each_way | kind.lay | (legs.rows if legs else np.False_))
-    won, lost = plain & (ended == Ended.WON), plain & (ended == Ended.LOST)
-    settled = profits.settled_profits(headers, np.where(kind.free, 0, stake), odds, won, lost)
+    won, lost = plain & is_any(ended, Ended.WON), plain & is_any(ended, Ended.LOST)
+    settled = profits.settled_profits(headers, where(kind.free, 0, stake), odds, won, lost)
     if legs and "profit" in headers:
         settled = legs.amount(settled)
     elif legs and "returns" in headers:
@@ -222,7 +230,7 @@ def _with_close(
                 "in points alone."
             )
     if closes:
-        closes[0] = np.where(other_bet, np.nan, closes[0])
+        closes[0] = where(other_bet, np.nan, closes[0])
     return replace(
         bets, closing=closing_chances(headers.get("closing"), closes, against, options), points=points
     )

@@ -53,15 +53,16 @@ def notation(column: Column, picked: Ints, options: Options) -> Notation:
     table, is_price = column.table, "price" in plain_name(column.name)
     values = read_numbers(column, suffixes=("¢", "c", "%"))
     rows = table.kept & ~np.isnan(values)
-    values = values[rows]
+    values = values if rows.all() else values[rows]
     if not len(values) or values.min() < 0 or values.max() > 100:
         return as_odds
     if re.search("cents|¢", column.name.lower()) or marked(column, "¢c%")[rows].any():
         return _contracts(column, "percent")
     if values.max() <= 1:
         return _contracts(column, None) if is_price else as_odds
-    settled = is_any(picked[rows], Ended.WON, Ended.LOST) & (values > 1) & (values < 100)
-    if 2 * np.count_nonzero(values < _USUAL_ODDS) >= len(values) or not settled.any():
+    if 2 * np.count_nonzero(values < _USUAL_ODDS) >= len(values):
+        return as_odds
+    if not (settled := is_any(picked[rows], Ended.WON, Ended.LOST) & (values > 1) & (values < 100)).any():
         return as_odds
     won, values = picked[rows][settled] == Ended.WON, values[settled]
     lead = _likelihood(values / 100, won) - _likelihood(1 / values, won)

@@ -5,46 +5,64 @@ from dataclasses import replace
 import numpy as np
 
 from oddsaudit.errors import InputError, Reading
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, where
 from oddsaudit.inputs.betting.headers import Headers
 from oddsaudit.inputs.names import listed, shown
 from oddsaudit.inputs.tables.table import Column, Table
-from oddsaudit.inputs.values.numbers import marked, numbers, read_numbers
+from oddsaudit.inputs.values.numbers import checked, marked, read_numbers
 from oddsaudit.inputs.values.where import conditions
 from oddsaudit.options.table import Options
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.money.fees import Fee
 
 _CURRENCIES = 8  # that are offered
+UNITS = ("u",)  # as tipsters write 2.5u
 
 
 def close(one: Floats, other: Floats) -> Bools:
     """Equal but for the rounding of odds and of money."""
-    return np.abs(one - other) <= 0.015 * np.abs(other) + 0.011
+    gap, room = one - other, np.abs(other)
+    room *= 0.015
+    room += 0.011
+    return np.abs(gap, out=gap) <= room
+
+
+def money(column: Column) -> Floats:
+    return checked(
+        column, read_numbers(column, UNITS), "is not a number. Correct it, or leave the cell empty."
+    )
+
+
+def unknown(rows: int) -> Floats:
+    return np.broadcast_to(np.nan, rows)
 
 
 def settled_profits(headers: Headers, stake: Floats, odds: Floats, won: Bools, lost: Bools) -> Floats:
     """What the file says that each row made, or NaN. `won` and `lost` mark plain bets, as witnesses."""
     column = headers.get("profit") or headers.get("returns")
     if column is None:
-        return np.full(len(stake), np.nan)
-    table, amounts = headers.table, numbers(column) if "profit" in headers else read_numbers(column)
-    if np.isinf(amounts[table.kept]).any():  # a "return" in percent
-        return np.full(len(stake), np.nan)
+        return unknown(len(stake))
+    table, amounts = headers.table, money(column) if "profit" in headers else read_numbers(column, UNITS)
+    if (np.isinf(amounts) & table.kept).any():  # a "return" in percent
+        return unknown(len(stake))
     won, lost = (rows & table.kept & ~np.isnan(amounts) for rows in (won, lost))
-    nothing_back = _most(amounts[lost] == 0)
+    nothing_back = _most(amounts == 0, lost)
     if "profit" not in headers:
-        if lost.any() and _most(close(amounts, -stake)[lost]):
+        if _most(close(amounts, -stake), lost):
             table.notes.append(f"Column {shown(column.name)} is the profit, as it has the losses in it.")
             return amounts
-        if (lost.any() and not nothing_back) or _most(close(amounts, stake * (odds - 1))[won]):
-            # It is what the bet would have paid, or the winnings alone.
-            return np.full(len(stake), np.nan)
+        if lost.any() and not nothing_back:  # it is what the bet would have paid
+            return unknown(len(stake))
+        if _most(_lacks_stake(amounts, stake, odds), won):
+            if not lost.any():
+                return unknown(len(stake))
+            table.notes.append(f"Column {shown(column.name)} is what a win made, without the stake.")
+            return np.where(won, amounts, np.nan)
         table.notes.append(f"Profit is {shown(column.name)} less the stake.")
         return amounts - stake
-    if not nothing_back and _most(amounts[lost] < 0) and not _is_running(amounts, stake, lost):
+    if not nothing_back and _most(amounts < 0, lost) and not _is_running(amounts, stake, lost):
         return amounts
-    if nothing_back and _most(close(amounts, stake * odds)[won]):
+    if nothing_back and _most(close(amounts, stake * odds), won):
         table.notes.append(f"Column {shown(column.name)} includes the stake, so the stake was taken off it.")
         return amounts - stake
     if np.count_nonzero(lost) < 3:
@@ -59,16 +77,21 @@ def settled_profits(headers: Headers, stake: Floats, odds: Floats, won: Bools, l
     )
 
 
-def _most(marks: Bools) -> bool:
-    return bool(2 * np.count_nonzero(marks) > len(marks))
+def _most(marks: Bools, rows: Bools) -> bool:
+    return bool(2 * np.count_nonzero(marks & rows) > np.count_nonzero(rows))
+
+
+def _lacks_stake(amounts: Floats, stake: Floats, odds: Floats) -> Bools:
+    """Whether a win paid its winnings alone, less a commission at the most. A return is rarely cut by so much."""
+    return (amounts > 0.9 * stake * (odds - 1)) & (amounts < stake * (odds - 0.9))
 
 
 def _is_running(amounts: Floats, stake: Floats, lost: Bools) -> bool:
     """Whether it is the steps between rows, and not the amounts, that are the stakes lost."""
-    if _most(close(amounts, -stake)[lost]):
+    if _most(close(amounts, -stake), lost):
         return False
     steps = np.diff(amounts, prepend=0), -np.diff(amounts, append=0)
-    return any(_most(close(step, -stake)[lost]) for step in steps)
+    return any(_most(close(step, -stake), lost) for step in steps)
 
 
 def implied_stakes(settled: Floats, odds: Floats, won: Bools, lost: Bools) -> Floats:
@@ -85,10 +108,10 @@ def implied_stakes(settled: Floats, odds: Floats, won: Bools, lost: Bools) -> Fl
 
 def require_one_unit(headers: Headers, settled: Floats, stake: Floats, lost: Bools) -> None:
     rows = lost & headers.table.kept & (settled < 0) & (stake > 0)
-    share = -settled[rows] / stake[rows]
-    if len(share) >= 3 and _most((share < 0.5) | (share > 1.5)):
+    if np.count_nonzero(rows) >= 3 and _most((settled > -0.5 * stake) | (settled < -1.5 * stake), rows):
+        share = np.median(-settled[rows] / stake[rows])
         raise InputError(
-            f"{headers.table.name}: a lost bet's profit is about {np.median(share):.3g} times its stake, so the "
+            f"{headers.table.name}: a lost bet's profit is about {share:.3g} times its stake, so the "
             "two are in different units. Name a pair in one unit with --stake and --profit.",
             option="profit",
         )
@@ -117,11 +140,11 @@ def with_settled(bets: Bets, settled: Floats, whole: Bools, table: Table) -> Bet
     given = ~np.isnan(settled)
     if not given.any():
         return bets
-    profit = np.where(given, settled, bets.profit)
-    wins = table.kept & whole & bets.won & (profit > 0)
-    due = float(bets.profit[wins].sum())
-    share = float(profit[wins].sum()) / due if due else 1.0
-    listed = np.where(bets.cashed | np.isnan(bets.profit), profit, bets.profit)
+    profit = where(~given, bets.profit, settled)
+    wins = np.flatnonzero(table.kept & whole & bets.won & (profit > 0))
+    due = float(bets.profit.take(wins).sum())
+    share = float(profit.take(wins).sum()) / due if due else 1.0
+    listed = where(bets.cashed | np.isnan(bets.profit), profit, bets.profit)
     return replace(bets, profit=profit, listed_profit=listed, paying=1 + (bets.odds - 1) * share)
 
 
@@ -180,8 +203,7 @@ def _is_paid_already(bets: Bets, charges: Floats, kept: Bools) -> bool:
     """Whether the settled profits fall short of the odds by about these charges, or more."""
     if bets.listed_profit is None:
         return False
-    rows = kept & (charges > 0)
-    return _most((bets.listed_profit - bets.profit)[rows] >= charges[rows] / 2)
+    return _most(bets.listed_profit - bets.profit >= charges / 2, kept & (charges > 0))
 
 
 def _charged(bets: Bets, charges: Floats, paying: Floats) -> Bets:

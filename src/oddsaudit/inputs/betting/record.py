@@ -18,6 +18,7 @@ from oddsaudit.inputs.tables.open_table import as_paths, open_as_asked
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.markets import SimulatedColumns
+from oddsaudit.memory import reuse_memory
 from oddsaudit.options.table import Options
 from oddsaudit.provenance import Provenance
 from oddsaudit.stats.arrays import Ints
@@ -45,6 +46,7 @@ def read_bets(data: Any, options: Options) -> ReadBets:
     >>> found.bets.odds, found.bets.stake, found.provenance.dropped
     (array([3.5, 1.5]), array([10.,  2.]), {'void': 1})
     """
+    reuse_memory()
     fee = Fee.parse(options["fee"]) if "fee" in options else None
     table = open_as_asked(data, options)
     export = None if options.keys() & set(_OWN_COLUMNS) else _recognised(table)
@@ -119,7 +121,8 @@ def _in_order(bets: Bets, table: Table) -> Ints | None:
     Rows of one date keep the direction of their file, and a row with no time stays by the one before it.
     """
     rows = np.flatnonzero(table.kept)
-    if bets.time is not None and not (np.diff(time := bets.time[rows]) >= 0).all():
+    time = bets.time if bets.time is None or len(rows) == len(table) else bets.time.take(rows)
+    if time is not None and not (time[1:] >= time[:-1]).all():
         known = ~np.isnan(time)
         time = time[np.maximum.accumulate(np.where(known, np.arange(len(time)), known.argmax()))]
         direction = -1 if np.sign(np.diff(time)).sum() < 0 else 1

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, day_numbers
 from oddsaudit.inputs.betting.headers import Headers, matching, plain_name
 from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import listed, name_key, value_key
+from oddsaudit.inputs.tables.cells import Cells
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.inputs.values.dates import DAY
@@ -28,12 +29,21 @@ _AFTERWARDS = (
     r".*(scores?|goals|result|outcome|winner|payout|returns?|balance|bankroll|profit|position|finish|won)"
 )
 _MANY = 20  # values
+_MONTH = 30 * DAY
 _SEARCHED = 50_000  # rows in which a column with no telling name must show that it is a key
 
 
 def naming_columns(table: Table) -> list[str]:
     """The columns whose headers say that they may name a match or a market."""
     return matching(table.header, f"{_EVENT}|{_MARKET}|{_EITHER}")
+
+
+def columns_to_search(headers: Headers) -> list[str]:
+    """What `with_related` will read, so that the files are gone through once."""
+    table = headers.table
+    return naming_columns(table) + (
+        [] if matching(table.header, f"{_EVENT}|{_MARKET}") else label_columns(headers)
+    )
 
 
 def with_related(bets: Bets, headers: Headers, options: Options) -> Bets:
@@ -47,9 +57,10 @@ def with_related(bets: Bets, headers: Headers, options: Options) -> Bets:
         cluster = codes.of_columns(table, given, "cluster")
         named, markets = {listed(given): cluster}, markets or [cluster, *keys.values()]
     else:
-        markets = markets or ([*keys.values()] if named else [])
+        if not markets and named and _may_pay_commission(headers, options):
+            markets = [_meetings(codes.combined(keys.values()), bets.time)]
         named = {} if vouched else named or dict(_unnamed_keys(headers, bets))
-        named = {name: key for name, key in named.items() if _shared(key[table.kept]).any()}
+        named = {name: key for name, key in named.items() if _is_shared(key, table.kept)}
         if named:
             table.notes.append(
                 f"Bets with the same {' or '.join(named)} may win and lose together, so they count as one piece of "
@@ -89,8 +100,19 @@ def linked(keys: Sequence[Ints], rows: Sequence[Ints] | None = None, size: int |
             return codes.dense(label)
 
 
-def _shared(key: Ints) -> Bools:
-    return np.bincount(key[key >= 0]) > 1
+def _meetings(name: Ints, time: Floats | None) -> Ints:
+    """A name that comes back after a month without a bet is another match, as the same teams meet again."""
+    if time is None:
+        return name
+    order = np.lexsort((time, name))
+    is_new = (np.diff(name[order], prepend=-2) != 0) | (np.diff(time[order], prepend=0) > _MONTH)
+    meeting = np.empty_like(name)
+    meeting[order] = np.cumsum(is_new)
+    return np.where(name < 0, -1, meeting)
+
+
+def _is_shared(key: Ints, kept: Bools) -> bool:
+    return bool(np.bincount((key + 1) * kept)[1:].max(initial=0) > 1)
 
 
 def _names_one_thing(table: Table, name: str, key: Ints, bets: Bets) -> bool:
@@ -108,15 +130,16 @@ def _unnamed_keys(headers: Headers, bets: Bets) -> Iterator[tuple[str, Ints]]:
     """Any column under which bets plainly share their results: alone, or within a day."""
     table, time = headers.table, bets.time
     rows = np.flatnonzero(table.kept)[:_SEARCHED]
-    keys = {name: table.optional(name).identities() for name in label_columns(headers)}
-    days = (
-        None if time is None else np.nan_to_num(time // DAY - np.nanmin(time) // DAY, nan=-1).astype(np.intp)
-    )
-    for name, key in keys.items():
-        if _is_key(key[rows], bets, rows):
-            yield name, key
-        elif days is not None and _is_key(codes.combined([key[rows], days[rows]]), bets, rows):
-            yield f"{name} and day", codes.combined([key, days])
+    for column in map(table.optional, label_columns(headers)):
+        key = (
+            Cells(column.values[column.codes[rows]], np.arange(len(rows))).identities()
+            if column.is_packed
+            else column.identities()[rows]
+        )
+        if _is_key(key, bets, rows):
+            yield column.name, column.identities()
+        elif time is not None and _is_key(codes.combined([key, day_numbers(time[rows])]), bets, rows):
+            yield f"{column.name} and day", codes.combined([column.identities(), day_numbers(time)])
     if time is not None and _is_key(
         np.unique(time[rows], return_inverse=True, equal_nan=False)[1], bets, rows
     ):

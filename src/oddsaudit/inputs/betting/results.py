@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from oddsaudit.errors import Reading
+from oddsaudit.inputs.betting.bets import where
 from oddsaudit.inputs.betting.headers import Headers, plain_name, says
 from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import name_key
@@ -58,11 +59,12 @@ def endings(column: Column, options: Options, own_words: Mapping[str, Ended]) ->
         fitting = (end for pattern, end in words if key not in labelled and re.fullmatch(pattern, key))
         return next(fitting, _OTHER)
 
-    special = column.each(ending).astype(np.intp)
+    cells = column.compact()
+    special = np.fromiter(map(ending, cells.texts()), np.int8).take(cells.codes)
     is_special = special != _OTHER
     others = replace(column, table=column.table.fork())
     others.table.drop(is_special, "read already")
-    return np.where(is_special, special, outcomes.yes_no(others, labels))
+    return where(is_special, special, outcomes.yes_no(others, labels).astype(np.int8))
 
 
 def turned_by_side(headers: Headers, options: Options) -> Bools:
@@ -86,7 +88,7 @@ def turned_by_side(headers: Headers, options: Options) -> Bools:
 
 
 def is_any(ended: Ints, *wanted: Ended) -> Bools:
-    found: Bools = np.logical_or.reduce([ended == each for each in wanted])
+    found: Bools = np.logical_or.reduce([ended == int(each) for each in wanted])
     return found
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs.betting import profits
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, where
 from oddsaudit.inputs.betting.headers import Headers
 from oddsaudit.inputs.betting.kinds import Kinds, place_odds
 from oddsaudit.inputs.betting.results import Ended, is_any
@@ -24,10 +24,11 @@ def by_the_money(headers: Headers, ended: Ints, settled: Floats, stake: Floats) 
     if not np.isnan(settled).all():
         if "result" not in headers:
             ended = np.select([settled > 0, settled == 0], [Ended.WON, Ended.VOID], Ended.LOST)
-        ended = np.where((ended == Ended.WON) & profits.close(settled, -stake), Ended.LOST, ended)
-        ended = np.where((ended == Ended.LOST) & (settled > 0), Ended.WON, ended)
-        ended = np.where((ended == Ended.VOID) & (np.abs(settled) > 0), Ended.PART_PAID, ended)
-    headers.table.drop(ended == Ended.VOID, "void")
+        if (won_less := is_any(ended, Ended.WON) & (settled < 0.02)).any():
+            ended = where(won_less & profits.close(settled, -stake), Ended.LOST, ended)
+        ended = where(is_any(ended, Ended.LOST) & (settled > 0), Ended.WON, ended)
+        ended = where(is_any(ended, Ended.VOID) & ((settled > 0) | (settled < 0)), Ended.PART_PAID, ended)
+    headers.table.drop(is_any(ended, Ended.VOID), "void")
     return ended
 
 
@@ -58,14 +59,16 @@ def by_the_odds(
     if ((halves := is_any(ended, *_HALVES)) & table.kept).any():
         table.notes.append("A half win or half loss counts as half the stake, as the other half was void.")
         stake = np.where(halves, stake / 2, stake)
-    won, cashed = is_any(ended, Ended.WON, Ended.HALF_WON), ended == Ended.CASHED_OUT
-    paid = np.where(is_any(ended, Ended.CASHED_OUT, Ended.PART_PAID, Ended.PLACED), np.nan, odds * won)
+    won, cashed = is_any(ended, Ended.WON, Ended.HALF_WON), is_any(ended, Ended.CASHED_OUT)
+    paid = where(is_any(ended, Ended.CASHED_OUT, Ended.PART_PAID, Ended.PLACED), np.nan, odds * won)
     if kind.each_way.any():
         place = place_odds(headers, kind.each_way, odds)
         both = np.select([won, ended == Ended.PLACED], [(odds + place) / 2, place / 2], paid)
         paid = np.where(kind.each_way, both, paid)
         odds = np.where(np.isnan(place), odds, (odds + place) / 2)
-    profit = stake * np.where(kind.free, np.maximum(paid - 1, 0), paid - 1)
+    profit = where(kind.free & (paid < 1), 1.0, paid)
+    profit -= 1
+    profit *= stake
     if (unknown := np.isnan(profit) & np.isnan(settled) & table.kept).any():
         column = headers["result"]
         column.refuse(
@@ -78,7 +81,8 @@ def by_the_odds(
         column.refuse(
             unknown, "needs the amount that it made or lost. Name that column with --profit.", "profit"
         )
-    won |= is_any(ended, Ended.PART_PAID, Ended.PLACED) & (np.where(np.isnan(settled), profit, settled) > 0)
+    if (in_part := is_any(ended, Ended.PART_PAID, Ended.PLACED)).any():
+        won |= in_part & (np.where(np.isnan(settled), profit, settled) > 0)
     return Bets(odds=odds, paying=odds, stake=stake, won=won, profit=profit, cashed=cashed, free=kind.free)
 
 
@@ -94,7 +98,7 @@ def require_possible(headers: Headers, bets: Bets, settled: Floats) -> None:
 def require_losers(headers: Headers, bets: Bets) -> None:
     """Where a lost bet's cell is left empty, it looks open, and only the winners would count."""
     table, kept = headers.table, headers.table.kept
-    if not bets.won[kept].all() or not any(map(_MAY_HIDE_LOSSES.match, table.dropped)):
+    if (kept & ~bets.won).any() or not any(map(_MAY_HIDE_LOSSES.match, table.dropped)):
         return
     rows = np.flatnonzero(kept)
     apart = rows if bets.cluster is None else rows[np.unique(bets.cluster[rows], return_index=True)[1]]

@@ -54,7 +54,7 @@ class Cells:
     def text(self, row: int) -> str:
         return next(Cells(self.values[self.codes[row : row + 1]], self.codes).texts())
 
-    def at(self, rows: Ints) -> NDArray[Any] | packed.Packed:
+    def at(self, rows: Ints | slice) -> NDArray[Any] | packed.Packed:
         """These rows' cells, as a `Collector` takes them."""
         cells = self.values[self.codes[rows]]
         return packed.Packed(cells) if self.is_packed else cells
@@ -72,7 +72,9 @@ class Cells:
         parsed = (
             list(map(parse, batch)) if (found := quick(batch)) is None else found for batch in cells.batches()
         )
-        return np.concatenate([np.empty(0), *(np.asarray(batch, float) for batch in parsed)])[cells.codes]
+        return np.concatenate([np.empty(0), *(np.asarray(batch, float) for batch in parsed)]).take(
+            cells.codes
+        )
 
     def matches(self, fits: Callable[[str], object]) -> Bools:
         """The rows whose text `fits`, which is called once for each value."""
@@ -108,8 +110,8 @@ class Cells:
         if self.is_packed:
             return _numbered(_names(self.values, fold_case))[1].take(self.codes)
         if self.values.dtype.kind in "fiu":
-            codes = np.where(np.isnan(self.values), -1, np.unique(self.values, return_inverse=True)[1])
-            return codes.take(self.codes)
+            values, codes = np.unique(self.values, return_inverse=True)
+            return np.where(np.isnan(values), -1, np.arange(len(values))).take(codes).take(self.codes)
         return self.categories(fold_case=fold_case)[0]
 
     def categories(self, *, fold_case: bool = True) -> tuple[Ints, list[str]]:

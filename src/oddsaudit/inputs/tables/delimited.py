@@ -134,10 +134,11 @@ class TextFile(Part):
 
     def _cut(self, block: str, positions: list[int]) -> _Cut:
         """No columns if a row may need mending, hold too long a cell or be the header again."""
-        if not block or self.mend:
+        if not block or (self.lacks_first and 0 in positions):
             return block, None, 0
         raw = block.encode()
-        places = cell_places(raw, self.separator, len(self.header), [0, *positions])
+        own = [at - self.lacks_first for at in positions]
+        places = cell_places(raw, self.separator, len(self.header) - self.lacks_first, [0, *own])
         if places is None or np.diff(places[0][0], append=len(raw)).max() > limits.CELL_LENGTH:
             return block, None, 0
         starts, lengths = places
@@ -147,7 +148,10 @@ class TextFile(Part):
 
     def _may_hold_header(self, raw: bytes, ends: Ints) -> bool:
         """`ends` are those of each line's first cell, whose last bytes mostly tell without a search."""
-        names, signs = [name.strip().encode() for name in self._heading[:3]], np.frombuffer(raw, np.uint8)
+        names, signs = (
+            [name.strip().encode() for name in self._heading[self.lacks_first :][:3]],
+            np.frombuffer(raw, np.uint8),
+        )
         for back, sign in enumerate(names[0][:-4:-1], 1):
             if not len(ends := ends[signs.take(ends - back, mode="clip") == sign]):
                 return False

@@ -39,7 +39,10 @@ class Part(ABC):
     """Whether the last row sums the others, as people add in a spreadsheet."""
 
     mend: Callable[[list[str]], list[str]] | None = None
-    """A layout's repair of each row, where its program writes separators without quotes."""
+    """A layout's repair of a row of the wrong width, where its program writes separators without quotes."""
+
+    lacks_first = False
+    """Whether the header has a cell in front that the rows do not have."""
 
     def __init__(self, name: str, header: Header) -> None:
         self.name, self.header, self.header_row = name, header.names, header.end
@@ -104,10 +107,10 @@ class Part(ABC):
     def pick(self, rows: list[list[str]], first_row: int, positions: Sequence[int]) -> Batch:
         """A batch from whole rows, without empty rows and repeats of the header. Short rows are padded."""
         width = len(self.header)
-        if self.mend:
-            rows = list(map(self.mend, rows))
+        if self.lacks_first:
+            rows = [["", *row] for row in rows]
         for index in np.flatnonzero(np.fromiter(map(len, rows), np.intp, len(rows)) != width).tolist():
-            row = rows[index]
+            row = rows[index] = self.mend(rows[index]) if self.mend else rows[index]
             if row and row[0].startswith(COMMENTS):
                 row.clear()
             if surplus := "".join(row[width:]).strip():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
@@ -23,18 +24,34 @@ _STRAY = 0.02  # of the cells
 
 
 def of_columns(table: Table, names: Sequence[str], option: str | None = None) -> Ints:
-    return combined(table.column(name, option).categories()[0] for name in names)
+    return combined(table.column(name, option).identities() for name in names)
 
 
 def combined(keys: Iterable[Ints]) -> Ints:
     """One code for each combination."""
     codes, *others = keys
     for other in others:
-        both = codes.astype(np.int64) * (int(other.max()) + 1) + other
+        both = codes.astype(np.int64) * (int(other.max()) + 1)
+        both += other
         both[(codes < 0) | (other < 0)] = -1
-        values, codes = np.unique(both, return_inverse=True)
-        codes -= int(values[0] < 0)
+        codes = _ranks(both)
     return codes
+
+
+def _ranks(keys: NDArray[np.int64]) -> Ints:
+    """Each key's place among the different ones, and -1 for -1. Counting is quicker than sorting."""
+    if (largest := int(keys.max(initial=0))) > 16 * len(keys):
+        values, places = np.unique(keys, return_inverse=True)
+        return places - int(values[0] < 0)
+    keys_ = keys.astype(np.intp, copy=False)
+    present = np.zeros(largest + 2, dtype=bool)  # the last stands for -1
+    present[keys_] = True
+    used = np.flatnonzero(present[:-1])
+    if len(used) == largest + 1:
+        return keys_
+    places = np.empty(largest + 2, np.intp)
+    places[used], places[-1] = np.arange(len(used)), -1
+    return places.take(keys_)
 
 
 def of_times(times: Times) -> Ints:
@@ -43,8 +60,9 @@ def of_times(times: Times) -> Ints:
 
 def dense(codes: Ints) -> Ints:
     """Codes with no gaps. Each row without a value gets one of its own."""
-    codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
-    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+    if (lacking := codes < 0).any():
+        codes = np.where(lacking, codes.max() + np.cumsum(lacking), codes)
+    return _ranks(codes.astype(np.int64))
 
 
 def last_of_each(codes: Ints) -> Ints:

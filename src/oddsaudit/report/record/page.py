@@ -40,7 +40,9 @@ def record_page(record: BettingRecord, summary: Sequence[Answer], rng: object) -
         ("closing", "Did I beat the closing line?"): words.closing(record)
         and Panel([words.closing(record)], tables=[tables.closing_table(record)]),
         ("spells", "Were my bad spells normal?"): course
-        and Panel([words.bad_spells(course)], tables=[tables.spells_table(course)]),
+        and Panel(
+            [words.bad_spells(course, sure=not record.undecided)], tables=[tables.spells_table(course)]
+        ),
         ("stakes", "Do my stakes fit my edge?"): record.staking
         and Panel([words.stakes(record)], tables=[tables.staking_table(record)]),
     }

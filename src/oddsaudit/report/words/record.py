@@ -33,7 +33,7 @@ def answers(record: BettingRecord) -> Iterator[Answer]:
         "Did I make money?": " ".join(filter(None, [headline(record), free_bets(record)])),
         "Is it skill?": skill(record),
         "Did I beat the closing line?": closing(record) or "The record has no closing odds that can tell.",
-        "Were my bad spells normal?": record.course and bad_spells(record.course),
+        "Were my bad spells normal?": record.course and bad_spells(record.course, sure=not record.undecided),
         "Where did I do best?": best_groups(record),
         "Do my stakes fit my edge?": stakes(record),
     }
@@ -69,7 +69,13 @@ def headline(record: BettingRecord) -> str:
 
 def outcome(record: BettingRecord) -> str:
     noun = "market" if math.isnan(record.mean_odds) else "bet"
-    return f"You {_made(record.profit)} on {counted(record.n, noun)}."
+    if not (undecided := record.undecided):
+        return f"You {_made(record.profit)} on {counted(record.n, noun)}."
+    worst, best = _made(record.profit), _made(record.profit + undecided.most)
+    return (
+        f"On {counted(record.n, noun)} you {worst} at worst, and {best} at best: the history does not say whether "
+        f"{undecided.n:,} of them lost, or may still pay. What follows takes the worst."
+    )
 
 
 def _made(profit: float) -> str:
@@ -85,7 +91,7 @@ def luck(record: BettingRecord) -> str:
     if math.isnan(chance.pvalue):
         return ""
     start = f"With your own money you {_made(own)}. " if record.free_bets else ""
-    if abs(own) < 0.005:
+    if abs(own) < 0.005 or (own < 0 and record.undecided):
         return start.strip()
     if own < 0:
         return f"{start}A bettor who breaks even loses that much {how_often(chance.as_bad)}."
@@ -105,8 +111,8 @@ def skill(record: BettingRecord) -> str:
     chance, earned = record.chance, record.yield_
     if math.isnan(chance.pvalue):
         return "Skill cannot be told from luck, as the record has no bet with odds and a stake of your own."
-    rate = f"Your yield is {percent(earned.value, signed=True)}"
-    if math.isfinite(earned.high):
+    rate = f"Your yield is {'at least ' * bool(record.undecided)}{percent(earned.value, signed=True)}"
+    if math.isfinite(earned.high) and not record.undecided:
         low, high = (percent(end, signed=True) for end in (earned.low, earned.high))
         rate += f", and the true one may be from {low} to {high}"
     if chance.significant:
@@ -114,7 +120,7 @@ def skill(record: BettingRecord) -> str:
     if earned.value <= 0:
         lead = (
             "That is more loss than luck explains."
-            if chance.as_bad <= 0.025
+            if chance.as_bad <= 0.025 and not record.undecided
             else "There is no sign of skill."
         )
         return f"{lead} {rate}."
@@ -183,7 +189,7 @@ def path(curve: Curve) -> str:
     return f"{text} The closing odds expected {curve.closing[-1]:+,.0f} of the bets that have them."
 
 
-def bad_spells(course: Course) -> str:
+def bad_spells(course: Course, *, sure: bool) -> str:
     fall, run = course.largest_fall, course.losing_run
     if not fall.observed:
         return "You have had none."
@@ -193,6 +199,7 @@ def bad_spells(course: Course) -> str:
         if worse
         else "Yes."
     )
+    lead = "That depends on how the undecided bets end." if worse and not sure else lead
     return (
         f"{lead} Your largest fall was {money(fall.observed)} and your longest losing run {run.observed:,.0f}. With no "
         f"edge, these bets would typically bring {money(fall.typical)} and {run.typical:,.0f}."

@@ -10,5 +10,6 @@ EXPORTS: tuple[Export, ...] = (
     betfair.PROFIT_AND_LOSS,
     action_network.EXPORT,
     kalshi.EXPORT,
+    kalshi.ACTIVITY,
     polymarket.EXPORT,
 )

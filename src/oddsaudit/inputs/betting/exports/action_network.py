@@ -12,19 +12,26 @@ from oddsaudit.inputs.values import codes
 from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.options.table import Options
 
+_AMOUNTS = ("Units Wagered", "Units Net", "Money Wagered", "Money Net")
+_READ = ("League", "Start Time", "Game", "Pick Desc", "Type", "Odds", "Result", *_AMOUNTS)
 _RESULTS = ("win", "loss", "push", "pending")
 
 
 def _prepare(part: Part) -> None:
     """The export puts no quotes around commas, and may open with the start of a data address."""
-    padding = [""] * part.header[0].startswith("data:")
+    part.lacks_first = part.header[0].startswith("data:")
     pick, result, width = part.keys.index("pickdesc"), part.keys.index("result"), len(part.header)
 
     def mend(row: list[str]) -> list[str]:
-        row = padding + row
-        at = next((at for at in range(result, len(row)) if value_key(row[at]) in _RESULTS), None)
-        if at is None:
+        ends = (
+            at
+            for at in (*range(result, len(row)), *range(pick + 1, min(result, len(row))))
+            if value_key(row[at]) in _RESULTS
+        )
+        if (at := next(ends, None)) is None:
             return row
+        if at < result:  # the odds and the line stay beside the result
+            return [*row[: max(at - 2, pick)], *[""] * (result - at), *row[max(at - 2, pick) :]]
         row = [*row[:pick], ",".join(row[pick : pick + 1 + at - result]), *row[pick + 1 + at - result :]]
         return [*row[: width - 1], ",".join(row[width - 1 :])]
 
@@ -32,8 +39,9 @@ def _prepare(part: Part) -> None:
 
 
 def _read(table: Table, options: Options) -> Bets:
+    table.load(_READ)
     money, units = (numbers(table.column(f"{name} Wagered")) > 0 for name in ("Money", "Units"))
-    is_settled = table.column("Result").each(lambda cell: value_key(cell) in ("win", "loss")) > 0
+    is_settled = table.column("Result").matches(lambda cell: value_key(cell) in ("win", "loss"))
     name = "Units" if (table.kept & is_settled & units & ~money).any() else "Money"
     table.notes.append(
         f"Amounts are in {name.lower()}" + (", as some picks have no money." if name == "Units" else ".")
@@ -45,6 +53,7 @@ def _read(table: Table, options: Options) -> Bets:
         "profit": [f"{name} Net"],
         "time": ["Start Time"],
         "pick": ["Pick Desc"],
+        "side": [],
     }
     bets = read_plain(table, {"odds_format": "american", **options}, columns, trusted=True)
     games = codes.of_columns(table, ["Game", "Start Time"])

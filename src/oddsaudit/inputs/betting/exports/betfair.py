@@ -1,26 +1,27 @@
 """Betfair's three statements: settled bets in any language, bet history, and profit and loss by market."""
 
-import math
 import re
-from collections import defaultdict
 from dataclasses import replace
-from functools import cache, partial
-from itertools import count
+from functools import partial
 
 import numpy as np
 
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, where
 from oddsaudit.inputs.betting.details import kind_of_bet
+from oddsaudit.inputs.betting.exports import texts
 from oddsaudit.inputs.betting.exports.export import Export
-from oddsaudit.inputs.betting.headers import matching
+from oddsaudit.inputs.betting.headers import matching, says
 from oddsaudit.inputs.betting.kinds import LAY_NOTE
 from oddsaudit.inputs.betting.overlap import drop_repeated_rows
 from oddsaudit.inputs.betting.plain import read_plain
 from oddsaudit.inputs.betting.profits import with_settled
 from oddsaudit.inputs.names import value_key
+from oddsaudit.inputs.tables.cells import Cells
+from oddsaudit.inputs.tables.collector import Collector
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values import codes
+from oddsaudit.inputs.values.clocks import set_back
 from oddsaudit.inputs.values.dates import DAY, parse_time
 from oddsaudit.inputs.values.numbers import numbers
 from oddsaudit.inputs.values.where import keep_rows
@@ -29,7 +30,6 @@ from oddsaudit.stats.arrays import Floats, Ints
 
 _SETTLED = ("Placed", "Settled", "Description", "Type", "Odds", "Stake", "Liability", "Profit/Loss", "Status")
 _BET_ID = re.compile(r"Betfair[^|]*\b1:\d+")
-_MATCH = re.compile(r"^.+? (?:v|vs|x|@) \S+")
 _MONTHS = {  # in Portuguese, Spanish, Italian and German, where they are not as in English
     word: month
     for month, words in {
@@ -66,9 +66,9 @@ def _name_columns(part: Part) -> None:
 
 def _read_settled(table: Table, options: Options) -> Bets:
     """No word is needed: a lay has a liability, and the profit says who won."""
-    table.load(_SETTLED)
+    table.load(_SETTLED[:-1])
     keep_rows(table, options)
-    column = {name: table.column(name) for name in _SETTLED}
+    column = {name: table.column(name) for name in _SETTLED[:-1]}
     placed = _seconds(column["Placed"])
     every = np.ones(len(table), dtype=bool)
     described = [column[name] for name in ("Description", "Odds", "Stake")]
@@ -78,9 +78,9 @@ def _read_settled(table: Table, options: Options) -> Bets:
     table.drop(np.isnan(profit) | (profit == 0), "void")
     column["Odds"].refuse(~(odds > 1), "is not the odds of a bet.")
     column["Stake"].refuse(~(stake > 0), "is not a stake.")
-    lay = (liability > 0) & (column["Type"].each(lambda cell: value_key(cell) == "back") == 0)
-    lay |= column["Type"].each(lambda cell: value_key(cell) == "lay") > 0
-    odds = np.where(odds > 1, odds, np.nan)
+    lay = (liability > 0) & ~says(column["Type"], "back")
+    lay |= says(column["Type"], "lay")
+    odds = where(odds <= 1, np.nan, odds)
     risk = np.where(lay, np.where(liability > 0, liability, stake * (odds - 1)), stake)
     bets = Bets.plain(np.where(lay, odds / (odds - 1), odds), risk, profit > 0)
     table.notes += [LAY_NOTE] * bool((lay & table.kept).any())
@@ -91,41 +91,33 @@ def _read_settled(table: Table, options: Options) -> Bets:
 
 def _event_and_market(description: Column, settled: Column) -> tuple[Ints, Ints]:
     """From "EVENT SELECTION-MARKET | ID". A match is known by its start, and a race by when it was settled."""
-    seen: defaultdict[str, int] = defaultdict(count().__next__)
-
-    @cache
-    def parts(title: str) -> tuple[int, int, int]:
-        text = value_key(title)
-        match = _MATCH.match(text)
-        return (
-            seen[match[0]] if match else -1,
-            seen[text.partition(" ")[0]],
-            seen[text.rpartition("-")[2].strip()],
-        )
-
-    found = np.array([parts(cell.partition("|")[0]) for cell in description.texts()], np.intp)
-    match, first, name = found[description.codes].T
+    titles = Collector()
+    cells = description.values if description.is_text else description.value_keys()
+    titles.add(Cells(texts.part(cells, 0, texts.find(cells, "|")), description.codes).at(slice(None)))
+    title = titles.finish()
+    text = title.value_keys()
+    versus = texts.find(text, " v ", " vs ", " x ", " @ ")
+    away = texts.find(text, " ", start=versus + 1) + 1
+    match = texts.numbered(texts.part(text, 0, texts.find(text, " ", start=away)))
+    first = texts.numbered(texts.part(text, 0, texts.find(text, " ")))
+    is_match = title.spread(versus < np.strings.str_len(text))
+    start = np.where(versus < np.strings.str_len(text), match + first.max() + 1, first).take(title.codes)
+    name = texts.numbered(texts.after_last(text, "-")).take(title.codes)
     seconds = _seconds(settled)
     # A return match is weeks later.
-    when, week = (np.unique(each, return_inverse=True)[1] for each in (seconds, seconds // (7 * DAY)))
-    event = codes.combined([np.where(match < 0, first, match), np.where(match < 0, when, week)])
+    when = np.unique(seconds, return_inverse=True)[1]
+    week = where(np.isnan(seconds), -1, np.floor(seconds / (7 * DAY)))
+    event = codes.combined([start, np.where(is_match, (week - week.min()).astype(np.intp), when)])
     return event, codes.dense(codes.combined([event, name, when]))
 
 
 def _seconds(column: Column) -> Floats:
-    """Each day and each time of day is read once."""
+    def parse(cell: str) -> float:
+        return parse_time(re.sub(r"[^\W\d]{3,}", lambda word: _MONTHS.get(word[0], word[0]), value_key(cell)))
 
-    @cache
-    def parse(text: str) -> float:
-        return parse_time(re.sub(r"[^\W\d]{3,}", lambda word: _MONTHS.get(word[0], word[0]), value_key(text)))
-
-    def in_two(cell: str) -> float:
-        day, _, clock = cell.partition(" ")
-        seconds = parse(day) + parse_time(f"1970-01-01 {clock or '00:00'}")
-        return seconds if math.isfinite(seconds) else parse(cell)
-
-    seconds = column.each(in_two)
-    return np.where(np.isfinite(seconds), seconds, np.nan)
+    days, later = set_back(column)
+    seconds = days.each(parse) + later
+    return where(np.isinf(seconds), np.nan, seconds)
 
 
 def _is_history(part: Part) -> bool:

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.inputs.betting.bets import Bets
-from oddsaudit.inputs.betting.exports.export import Export
+from oddsaudit.errors import InputError
+from oddsaudit.inputs.betting.bets import Bets, where
+from oddsaudit.inputs.betting.exports import texts
+from oddsaudit.inputs.betting.exports.export import Export, has
 from oddsaudit.inputs.betting.headers import says
 from oddsaudit.inputs.betting.overlap import drop_repeated_rows
+from oddsaudit.inputs.betting.profits import unknown
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values.dates import read_seconds
@@ -26,8 +29,12 @@ def _fits(part: Part) -> bool:
 
 def _dollars(table: Table, name: str) -> Floats:
     """The unit is in the name, which may differ from file to file."""
-    dollars, cents = (numbers(table.optional(f"{name}_{unit}")) for unit in ("dollars", "cents"))
-    return np.where(np.isnan(dollars), cents / 100, dollars)
+    dollars, cents = (_optional(table, f"{name}_{unit}") for unit in ("dollars", "cents"))
+    return where(~np.isnan(dollars), dollars, cents / 100)
+
+
+def _optional(table: Table, name: str) -> Floats:
+    return numbers(table.optional(name)) if table.has(name) else unknown(len(table))
 
 
 def _read(table: Table, options: Options) -> Bets:
@@ -46,29 +53,39 @@ def _read(table: Table, options: Options) -> Bets:
     table.column("market_ticker").refuse(
         np.isnan(profit + entry + exit_), "has no price or no profit in this row."
     )
-    written = np.fmax(*(numbers(table.optional(name)) for name in ("quantity", "quantity_fp")))
+    written = np.fmax(*(_optional(table, name) for name in ("quantity", "quantity_fp")))
     # The quantity loses its fraction, which the profit still shows.
     implied = _dollars(table, "realized_pnl_without_fees") / np.where(exit_ != entry, exit_ - entry, np.nan)
-    contracts = np.where((implied > written) & (implied < written + 1.5), implied, np.nan_to_num(written))
+    contracts = np.where((implied > written) & (implied < written + 1.5), implied, np.fmax(written, 0))
     price = np.clip(entry, _LEAST_PRICE, 1 - _LEAST_PRICE)
     cost = np.maximum(contracts * price, _LEAST_PRICE)
-    stake = np.maximum(cost + np.nan_to_num(_dollars(table, "open_fees")), -profit)
+    fees = _dollars(table, "open_fees")
+    stake = np.maximum(cost + where(np.isnan(fees), 0, fees), -profit)
     paying = np.maximum(cost / price / stake, 1 + _LEAST_PRICE)
     table.notes.append(
         "Amounts are in dollars, after fees. A lot that was sold before the end counts as cashed out."
     )
-    events: dict[str, int] = {}
-    event = table.column("market_ticker").each(
-        lambda cell: events.setdefault("-".join(cell.split("-")[:2]), len(events))
-    )
+    ticker = table.column("market_ticker")
+    names = ticker.value_keys()
+    event = texts.numbered(texts.part(names, 0, texts.find(names, "-", start=texts.find(names, "-") + 1)))
     return replace(
         Bets.plain(1 / price, stake, exit_ >= 1),
         paying=paying,
         profit=profit,
         cashed=(exit_ > 0) & (exit_ < 1),
-        time=np.where(np.isfinite(opened), opened, np.nan),
-        cluster=event.astype(np.intp),
+        time=where(np.isinf(opened), np.nan, opened),
+        cluster=event.take(ticker.codes),
     )
 
 
+def _refuse_activity(table: Table, options: Options) -> Bets:
+    raise InputError(
+        f"{table.name} is Kalshi's recent activity, whose profits are gross payouts. Download the account's "
+        "transactions, which have a row for each lot with its price and its profit."
+    )
+
+
+ACTIVITY = Export(
+    "Kalshi activity", has("Market_Ticker", "Profit_In_Dollars", "Original_Date"), _refuse_activity
+)
 EXPORT = Export("Kalshi account", _fits, _read, after_fees=True)

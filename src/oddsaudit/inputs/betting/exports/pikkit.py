@@ -1,20 +1,19 @@
 """Pikkit's transactions: a row for each slip."""
 
-import re
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, day_numbers, where
+from oddsaudit.inputs.betting.exports import texts
 from oddsaudit.inputs.betting.exports.export import Export, has
 from oddsaudit.inputs.betting.plain import read_plain
 from oddsaudit.inputs.betting.related import linked
 from oddsaudit.inputs.betting.results import Ended
-from oddsaudit.inputs.names import value_key
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
-from oddsaudit.inputs.values.dates import DAY, read_seconds
+from oddsaudit.inputs.values.dates import read_seconds
 from oddsaudit.options.table import Options
 from oddsaudit.stats.arrays import Ints
 
@@ -28,10 +27,10 @@ _COLUMNS = {
     "bet_id": ["bet_id"],
     "pick": ["bet_info"],
     "line": [],
+    "side": [],
 }
 _ALSO_READ = ("time_settled_iso", "sportsbook", "type", "sports", "leagues")
 _NIGHT = 10 * 3600  # an American evening's games are settled by 10:00 UTC
-_HOME = re.compile(r" (?:@|at|vs?\.?) .*?(\S+)$")
 
 
 def _read(table: Table, options: Options) -> Bets:
@@ -52,24 +51,26 @@ def _read(table: Table, options: Options) -> Bets:
 def _games(table: Table) -> Ints:
     """Slips with a leg on one game. The description of a leg ends with the home team, spelt as its book likes."""
     info = table.optional("bet_info")
-    seen: dict[str, int] = {}
-    legs = [
-        [
-            seen.setdefault(home[1] if (home := _HOME.search(leg)) else leg, len(seen))
-            for leg in text.split(" | ")
-            if leg
-        ]
-        for text in map(value_key, info.texts())
-    ]
-    slips = [legs[code] for code in info.codes.tolist()]
-    rows = np.repeat(np.arange(len(slips)), list(map(len, slips)))
-    if not len(rows):
-        return np.arange(len(slips))
-    day = np.unique((read_seconds(table.optional("time_settled_iso")) - _NIGHT) // DAY, return_inverse=True)[
-        1
-    ]
-    game = codes.combined([np.array([leg for slip in slips for leg in slip], np.intp), day[rows]])
-    return linked([np.where(table.kept[rows], game, -1)], [rows], len(slips))
+    rest, holder, homes, holders = info.value_keys(), np.arange(len(info.values)), [], []
+    while len(rest):
+        end, length = texts.find(rest, " | "), np.strings.str_len(rest)
+        leg = rest if (is_last := end == length).all() else texts.part(rest, 0, end)
+        is_game = texts.find(leg, " @ ", " at ", " v ", " vs ", " v. ", " vs. ") < end
+        homes.append(np.where(is_game, texts.after_last(leg, " "), leg)[end > 0])
+        holders.append(holder[end > 0])
+        rest, holder = texts.part(rest[~is_last], end[~is_last] + 3, length[~is_last]), holder[~is_last]
+    holder = np.concatenate(holders)
+    if not len(holder):
+        return np.arange(len(table))
+    home = texts.numbered(np.concatenate(homes))[np.argsort(holder, kind="stable")]
+    counts = np.bincount(holder, minlength=len(info.values))
+    legs = counts.take(info.codes)
+    rows = np.repeat(np.arange(len(table)), legs)
+    places = np.arange(len(rows)) + (np.cumsum(counts).take(info.codes) - np.cumsum(legs)).take(rows)
+    settled = read_seconds(table.optional("time_settled_iso"))
+    day = day_numbers(where(np.isinf(settled), np.nan, settled) - _NIGHT) + 1
+    game = where(~table.kept.take(rows), -1, codes.combined([home.take(places), day.take(rows)]))
+    return linked([game]) if (legs == 1).all() else linked([game], [rows], len(table))
 
 
 EXPORT = Export(
