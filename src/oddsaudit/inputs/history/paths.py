@@ -12,6 +12,7 @@ from oddsaudit.inputs.history.ticks import Ticks
 from oddsaudit.markets import Markets, Paths
 from oddsaudit.source import yes_no_source
 from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.fields import Fields
 
 MAX_POINTS = 2_000_000
 MAX_SNAPSHOTS = 100_000
@@ -109,5 +110,6 @@ def take_snapshots(markets: Markets, paths: Paths) -> Markets | None:
 def _sum_before(event: Ints, values: Floats | Bools) -> Floats:
     """For each point, the sum over the earlier points of its event."""
     before = np.cumsum(values, dtype=float) - values
-    earlier: Floats = before - before[np.searchsorted(event, event)]
+    points = Fields(np.bincount(event))
+    earlier: Floats = before - before[points.spread(points.starts)]
     return earlier

@@ -141,7 +141,8 @@ def thin(
     quoted = "and p <> 0.5e0" * ticks.midpoints
     sql = _THIN.format(step=step, quoted=quoted, volume=_volume(ticks), joined=joined(ticks))
     found = ticks.engine.query(sql, spine(ticks, traded=traded, closed=closed))
-    order = np.lexsort((found["step"], found["event"]))
+    steps = found["step"] - found["step"].min(initial=0)
+    order = np.argsort(found["event"] * (steps.max(initial=0) + np.int64(1)) + steps)
     return (
         found["event"][order].astype(np.intp),
         found["step"][order],

@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from oddsaudit.analyses.groups.contrasts import Difference
 from oddsaudit.records import Estimate
+
+if TYPE_CHECKING:
+    from oddsaudit.analyses.groups.contrasts import Difference
 
 SCORE_NAMES = {"brier": "Brier score", "log_loss": "log loss", "rps": "RPS", "spherical": "spherical score"}
 
