@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import oddsaudit as oa
-from oddsaudit.inputs.tables import decimals, delimited, packed
+from oddsaudit.inputs.tables import decimals, delimited, large_text, packed
 from oddsaudit.inputs.tables.cells import TEXT
 from oddsaudit.inputs.tables.delimited import TextFile
+from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.values.dates import read_seconds
 from oddsaudit.inputs.values.numbers import read_numbers
@@ -113,6 +114,31 @@ def test_large_blocks_give_the_rows_of_small_ones(monkeypatch, odd):
         column = table.column(name)
         assert np.array(list(column.texts()))[column.codes].tolist() == [row[at] for row in rows]
     assert table.where(len(table) - 1) == "t.csv, row 24002"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-8", "\n"), ("cp1252", "\n"), ("utf-8", "\r")]
+)
+def test_a_file_that_stays_on_disk_reads_as_one_in_memory(tmp_path, monkeypatch, encoding, end):
+    rows = [f"é{row}€,{row % 7}" for row in range(30_000)]
+    (path := tmp_path / "t.csv").write_bytes(end.join(["name,stake", *rows, "Total,9"]).encode(encoding))
+    monkeypatch.setattr(large_text, "LARGE", 0)
+    monkeypatch.setattr(delimited, "_LARGE_BLOCK", 110_000)
+    table = open_table(path)
+    assert isinstance(table.parts[0].text, str) == (encoding == "cp1252" or end == "\r")
+    assert table.column("name").categories()[1][:-1] == [f"é{row}€" for row in range(30_000)]
+    assert (table.kept.sum(), table.dropped) == (30_000, {"a row of totals": 1})
+
+
+def test_a_file_on_disk_is_not_read_twice_or_after_a_change(saved, monkeypatch):
+    monkeypatch.setattr(large_text, "LARGE", 0)
+    paths = [saved("odds,stake\n2,10\n", name) for name in ("a.csv", "b.csv")]
+    with pytest.raises(oa.InputError, match="copies"):
+        open_table(paths)
+    table = open_table(paths[0])
+    paths[0].write_text("odds,stake\n3,100\n")
+    with pytest.raises(oa.InputError, match="changed while"):
+        table.column("odds")
 
 
 @pytest.fixture

@@ -8,8 +8,7 @@ from typing import Literal
 import numpy as np
 
 from oddsaudit.analyses.findings import LEVEL, MIN_CLUSTERS
-from oddsaudit.inputs.betting.bets import Bets
-from oddsaudit.inputs.values.dates import DAY
+from oddsaudit.inputs.betting.bets import Bets, day_numbers
 from oddsaudit.records import Record
 from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.money.ledger import Ledger
@@ -66,10 +65,9 @@ class Run:
         odds = np.where(bets.won & ~bets.cashed & (paid > 1), paid, bets.paying)
         clusters = Clusters.of(len(bets), bets.cluster)
         offers = Offers(1 / odds, bets.won, clusters, stake=bets.stake, known_profit=bets.profit)
-        if bets.time is None or np.isnan(bets.time).all():
-            return cls(Ledger(offers), None)
-        days = np.floor(bets.time / DAY)
-        return cls(Ledger(offers), np.nan_to_num(days - np.nanmin(days), nan=-1).astype(np.intp))
+        return cls(
+            Ledger(offers), None if bets.time is None or np.isnan(bets.time).all() else day_numbers(bets.time)
+        )
 
     def take(self, rows: Ints) -> Run:
         return Run(self.ledger.take(rows), None if self.day is None else self.day[rows])
@@ -126,10 +124,10 @@ class Run:
         """Raising stakes after losses makes a small profit likely and a large loss rare, so luck looks like skill."""
         offers = self.ledger.offers
         clusters, stakes = offers.clusters, offers.stakes
-        if np.ptp(stakes) == 0 and clusters.codes is None and np.ptp(offers.cost) < 1e-9:
+        if clusters.codes is None and np.ptp(stakes) == 0 and np.ptp(offers.cost) < 1e-9:
             return pvalue
-        risk = np.sqrt(clusters.totals(stakes * (offers.payouts - stakes)))
-        scale = 1 / (risk if clusters.codes is None else risk[clusters.codes])
+        variance = clusters.totals(self.ledger.variances)
+        scale = 1 / np.sqrt(variance if clusters.codes is None else variance.take(clusters.codes))
         even = Ledger(replace(offers, stake=stakes * scale, known_profit=offers.profits * scale))
         return min(even.pvalue, _STAKING_GAIN * pvalue)
 

@@ -38,12 +38,12 @@ class Steps:
             last = np.flatnonzero(ends[codes] == last)
 
         def total(values: Floats) -> Floats:
-            return values if codes is None else np.bincount(codes, values)[codes[last]].astype(float)
+            return values if codes is None else offers.clusters.totals(values).take(codes.take(last))
 
-        stake, variance = total(offers.stakes), total(offers.stakes * (offers.payouts - offers.stakes))
+        stake, variance = total(offers.stakes), total(ledger.variances)
         return cls(
             last=last,
-            bets=total(np.ones(len(offers))),
+            bets=total(np.broadcast_to(1.0, len(offers))),
             stake=stake,
             profit=total(offers.profits),
             chance=stake / total(offers.payouts),

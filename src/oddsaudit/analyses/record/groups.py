@@ -8,7 +8,7 @@ import numpy as np
 
 from oddsaudit.analyses.findings import LEVEL
 from oddsaudit.analyses.record.chance import Rules, Run
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, where
 from oddsaudit.inputs.betting.details import ODDS
 from oddsaudit.markets import Grouping
 from oddsaudit.records import Estimate, Record
@@ -61,7 +61,8 @@ def groups(bets: Bets, run: Run, closing: Floats | None, rules: Rules, asked: Se
 def _group(run: Run, closing: Floats | None, rules: Rules) -> Group:
     ledger, value = run.ledger, None
     if closing is not None and (known := ~np.isnan(closing)).any():
-        value = float(np.average(closing[known], weights=ledger.offers.stakes[known]))
+        stakes = where(~known, 0, ledger.offers.stakes)
+        value = float(where(~known, 0, closing) @ stakes / stakes.sum())
     return Group(
         ledger.bets, ledger.staked, ledger.profit, ledger.yield_, value, run.allowing(ledger.pvalue, rules)[0]
     )

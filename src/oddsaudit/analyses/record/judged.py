@@ -11,7 +11,7 @@ from oddsaudit.analyses.record.chance import Chance, Rules, Run
 from oddsaudit.analyses.record.course import Steps
 from oddsaudit.analyses.record.groups import Groups, groups
 from oddsaudit.analyses.record.stakes import chases_losses
-from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.bets import Bets, where
 from oddsaudit.records import Estimate, Record
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.money.closing_value import ClosingLine, closing_value
@@ -43,7 +43,9 @@ class Judged:
     @cached_property
     def steps(self) -> Steps:
         values = self._closing_values
-        return Steps.of(self.run.ledger, None if values is None else np.nan_to_num(values) * self.bets.stake)
+        return Steps.of(
+            self.run.ledger, None if values is None else where(np.isnan(values), 0, values) * self.bets.stake
+        )
 
     @cached_property
     def rules(self) -> Rules:
@@ -73,7 +75,8 @@ class Judged:
         )
         if line is None or math.isnan(line.pvalue):
             return line
-        least = np.nan_to_num(self._odds * np.minimum(close.low, close.chance) - 1)
+        least = self._odds * np.minimum(close.low, close.chance) - 1
+        least = where(np.isnan(least), 0, least)
         if line.significant:  # one piece of news can move the lines of a whole day
             shock = self.run.shared_luck.shock_pvalue(least * self.bets.stake, np.zeros(len(least)))
             line = line.with_pvalue(max(line.pvalue, shock))

@@ -1,18 +1,19 @@
 """The closing odds of a betting record, as fair chances. The margin is never left in."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from oddsaudit.errors import InputError
-from oddsaudit.inputs.betting.bets import Closing
+from oddsaudit.inputs.betting.bets import Closing, where
 from oddsaudit.inputs.names import shown
+from oddsaudit.inputs.tables import packed
 from oddsaudit.inputs.tables.table import Column, choice
 from oddsaudit.inputs.values.numbers import parse_number
 from oddsaudit.options.common import DEFAULT_MARGIN
 from oddsaudit.options.table import Options, refuse_any
-from oddsaudit.stats.arrays import Bools, Floats
+from oddsaudit.stats.arrays import Bools, Floats, Ints
 from oddsaudit.stats.money.closing_value import pick_chances
 from oddsaudit.stats.prices.margins import METHODS
 
@@ -29,26 +30,15 @@ def closing_chances(
     if pick is None:
         refuse_any(options, ("closing_margin",), "needs closing odds (--closing)")
         return None
-    table, books = pick.table, 1 / np.array(odds).T
-    priced = table.kept & ~np.isnan(odds[0])
-    whole = priced & ~np.isnan(books.T[1:]).all(axis=0)
-    found = np.full((3, len(books)), np.nan)
-    if whole.any():
-        total = sum(np.nan_to_num(quoted) for quoted in books.T)
-        pick.refuse(
-            whole & ((total < _WHOLE_BOOK[0]) | (total > _WHOLE_BOOK[1])),
-            "and the other closing odds do not make one whole book. Name the pick's column and then every "
-            "other outcome's, the draw too, with --closing.",
-        )
-        found[:, whole] = pick_chances(books[whole], method)
-        pick.refuse(
-            whole & np.isnan(found[0]), f"has no fair price by the {method} method. Use power.", "margin"
-        )
+    table, priced = pick.table, pick.table.kept & ~np.isnan(odds[0])
+    is_whole = priced & ~np.logical_and.reduce([np.isnan(other) for other in odds[1:]], initial=True)
+    alone, margin = (
+        priced & ~is_whole,
+        _margin(options["closing_margin"]) if "closing_margin" in options else None,
+    )
+    if is_whole.any():
         table.notes.append(f"The margin of the closing odds was removed by the {method} method.")
-    alone = priced & ~whole
-    if "closing_margin" in options:
-        margin = _margin(options["closing_margin"])
-        found[:, alone] = _assuming(margin, books[alone, 0])
+    if margin is not None:
         table.notes.append(
             f"For {np.count_nonzero(alone):,} of the bets, a closing margin of {100 * margin:g}% was assumed and "
             "removed in proportion. An edge is claimed only if it holds when the pick carries more of it."
@@ -59,10 +49,38 @@ def closing_chances(
             "odds alone, the margin cannot be removed, and left in it would look like an edge. Add the other "
             "outcomes (--closing PICK,OTHER), or assume a margin (--closing-margin 5%)."
         )
-    chance, low, high = found
-    if np.isnan(chance).all():
+    if not (is_whole if margin is None else priced).any():
         return None
-    return Closing(np.where(lay, 1 - chance, chance), np.where(lay, 1 - high, low))
+    books, book = _distinct_books([where(~priced, np.nan, odds[0]), *odds[1:]])
+    found = _solved(books, method, margin, lambda marked, *why: pick.refuse(marked.take(book), *why))
+    chance, low = found[0].take(book), found[1].take(book)
+    if lay.any():
+        chance, low = np.where(lay, 1 - chance, chance), np.where(lay, 1 - found[2].take(book), low)
+    return Closing(chance, low)
+
+
+def _distinct_books(odds: Sequence[Floats]) -> tuple[Floats, Ints]:
+    """Each different book once, as 1 / odds, and which of them each row has."""
+    books = np.column_stack(odds)
+    rows, book = packed.distinct(books.view(f"S{books[0].nbytes}").ravel())
+    return 1 / books[rows], book
+
+
+def _solved(books: Floats, method: str, margin: float | None, refuse: Callable[..., None]) -> Floats:
+    """As `pick_chances`, with NaN for a book that cannot tell."""
+    found, total = np.full((3, len(books)), np.nan), np.nansum(books, axis=1)
+    priced, has_others = ~np.isnan(books[:, 0]), ~np.isnan(books[:, 1:]).all(axis=1)
+    if (whole := priced & has_others).any():
+        refuse(
+            whole & ((total < _WHOLE_BOOK[0]) | (total > _WHOLE_BOOK[1])),
+            "and the other closing odds do not make one whole book. Name the pick's column and then every "
+            "other outcome's, the draw too, with --closing.",
+        )
+        found[:, whole] = pick_chances(books[whole], method)
+        refuse(whole & np.isnan(found[0]), f"has no fair price by the {method} method. Use power.", "margin")
+    if margin is not None:
+        found[:, priced & ~whole] = _assuming(margin, books[priced & ~whole, 0])
+    return found
 
 
 def _assuming(margin: float, quoted: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Gathering the cells of a column."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, count
 from typing import Any
 
@@ -48,6 +48,7 @@ class Collector:
     def finish(self) -> Cells:
         self._flush()
         values, merged = _merged(self._values or [np.empty(0, TEXT)])
+        self._values.clear()
         rows_in = [len(stretch if places is None else places) for stretch, places in self._pieces]
         codes, first = np.empty(sum(rows_in), np.int32), 0
         for (stretch, places), size in zip(self._pieces, rows_in, strict=True):
@@ -91,6 +92,17 @@ class Collector:
     def _store(self, values: NDArray[Any]) -> None:
         self._values.append(values)
         self._stored += len(values)
+
+
+def rewritten(cells: Cells, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Cells:
+    """Text cells after a change to their `values` that makes many of them equal."""
+    if not cells.is_packed:
+        return Cells(change(cells.values), cells.codes)
+    changed = Collector()
+    for piece in packed.in_pieces(cells.values):
+        changed.add(Packed(change(piece)).reduced())
+    found = changed.finish()
+    return Cells(found.values, found.codes.take(cells.codes))
 
 
 def _merged(chunks: list[NDArray[Any]]) -> tuple[NDArray[Any], Ints | None]:

@@ -1,7 +1,6 @@
 """Text files with commas, semicolons, tabs or pipes between the cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -17,6 +16,7 @@ from oddsaudit.errors import InputError
 from oddsaudit.inputs import limits
 from oddsaudit.inputs.tables import decimals
 from oddsaudit.inputs.tables.header import Header, find_header
+from oddsaudit.inputs.tables.large_text import LargeText, with_plain_breaks
 from oddsaudit.inputs.tables.packed import Packed, pack
 from oddsaudit.inputs.tables.quoting import Splitter
 from oddsaudit.inputs.tables.regular import cell_places
@@ -36,18 +36,20 @@ type _Cut = tuple[str, list[Packed | list[str]] | None, int]
 
 
 class TextFile(Part):
-    def __init__(self, name: str, text: str, header_row: int | None = None, path: Path | None = None) -> None:
+    def __init__(
+        self, name: str, text: str | LargeText, header_row: int | None = None, path: Path | None = None
+    ) -> None:
         """`path` is a file that holds just this text."""
         self.name, self.text, self._path = name, text, path
-        above = header_row or _LEADING_COMMENTS.findall(text[:_BLOCK])[0].count("\n")
-        is_plain = _WIDE.match(text) and not above  # ten filled cells are no title
+        above = header_row or _LEADING_COMMENTS.findall(start := text[:_BLOCK])[0].count("\n")
+        is_plain = _WIDE.match(start) and not above  # ten filled cells are no title
         self.separator, header = self._sniff(
             self._head(6 if is_plain else 2 * SAMPLE_ROWS + above), header_row, above
         )
         super().__init__(name, header)
         last = self.text[-10_000:].rstrip(FILLER + _SEPARATORS + "\n").rpartition("\n")[2]
         label = last.partition(self.separator)[0]
-        self.ends_with_totals = is_totals(label) and self.text.count(f"\n{label}{self.separator}") <= 1
+        self.ends_with_totals = is_totals(label) and self._lines_starting(label + self.separator) <= 1
         self.decimal_commas = self.separator != "," and any(
             re.fullmatch(r"[-+]?[\d.]+,\d+", cell.strip()) for row in self.sample for cell in row
         )
@@ -77,6 +79,9 @@ class TextFile(Part):
         top.text, top._path = self.text[: self.text.find("\n", int(share * len(self.text))) + 1 or None], None
         return top
 
+    def _lines_starting(self, start: str) -> int:
+        return sum(("\n" + block).count("\n" + start) for block in self._blocks(self.text))
+
     def _decimals(self, positions: Sequence[int]) -> dict[int, Floats]:
         """Those of these columns that DuckDB has parsed, with a number for each line below the header."""
         if self._path is None or len(self.text) < decimals.LARGE or self.decimal_commas or self.mend:
@@ -87,8 +92,9 @@ class TextFile(Part):
         if not any(len(row[at]) > decimals.SHORT for at in many for row in whole):
             return {}
         found = decimals.parsed(self._path, self.separator, self.header_row, len(self.header), many)
-        end = len(self.text) - len(tail := self.text[-1000:]) + len(tail.rstrip("\n"))
-        lines = self.text.count("\n", 0, end) + 1 - self.header_row
+        tail = self.text[-1000:]
+        blank = max(len(tail) - len(tail.rstrip("\n")) - 1, 0)
+        lines = sum(block.count("\n") for block in self._blocks(self.text)) - blank - self.header_row
         return {
             at: values
             for at, values in found.items()
@@ -164,13 +170,14 @@ class TextFile(Part):
             problem = 'a quote is out of place. Put quotes around the whole cell, and double any " inside it.'
         return InputError(f"{self.name}, row {row}: {problem}")
 
-    def _blocks(self, text: str, start: int = 0, size: int = _BLOCK) -> Iterator[str]:
+    def _blocks(self, text: str | LargeText, start: int = 0, size: int = _BLOCK) -> Iterator[str]:
         """The text in pieces that end with a line."""
         while start < len(text):
             end = text.find("\n", start + size) + 1 or len(text)
             if end - start > limits.LINE_LENGTH + size:
                 raise InputError(f"{self.name} has a line longer than {limits.LINE_LENGTH:,} characters.")
-            block = text[start:end] if text[end - 1] == "\n" else text[start:end] + "\n"
+            block = text[start:end]
+            block = block if block.endswith("\n") else block + "\n"
             yield re.sub(r'" +(?=[,;|\t\n])', '"', block) if '"' in block else block  # padding after quotes
             start = end
 
@@ -216,4 +223,4 @@ def decode(name: str, content: bytes) -> str:
     if text[:100].lstrip().startswith(("<!", "<?", "<html", "<svg")):
         raise InputError(f"{name} holds a web page or other markup, not a table.")
     text = text.replace("\0", "") if "\0" in text else text  # the padding of fixed-width exports
-    return io.IncrementalNewlineDecoder(None, True).decode(text.lstrip("\ufeff"), True)
+    return with_plain_breaks(text.lstrip("\ufeff"))

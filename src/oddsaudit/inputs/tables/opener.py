@@ -13,10 +13,12 @@ from oddsaudit.inputs.tables import unpack
 from oddsaudit.inputs.tables.delimited import TextFile, decode
 from oddsaudit.inputs.tables.frames import from_parquet, from_parquet_bytes
 from oddsaudit.inputs.tables.json_records import from_json, is_json
+from oddsaudit.inputs.tables.large_text import LargeText
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.tables.workbook import open_workbook
 
 _NAMED = 50
+_START = 300_000  # bytes
 
 
 @dataclass
@@ -67,6 +69,11 @@ class Opener:
         if mark := _parquet_mark(file):
             self._refuse_copy(str(file), mark)
             yield from_parquet(file, str(file))
+            return
+        if (large := LargeText.of(file)) and not is_json(decode(str(file), large[:_START].encode())):
+            if self._several:
+                self._refuse_copy(str(file), large.mark())
+            yield TextFile(str(file), large, self.header_row, file)
             return
         for name, content in unpack.contents(file, self.unread):
             if self._several or name != str(file):

@@ -15,8 +15,9 @@ type Bytes = NDArray[np.uint8]
 type Words = NDArray[np.uint64]
 
 LONGEST = 128  # bytes in a cell
+_TRIED = 1024  # cells
 _ODD = 0x9E3779B97F4A7C15  # multiplying by it mixes every bit into the top ones
-_CACHED = 1 << 18  # bytes that are worked on at a time
+_CACHED = 1 << 19  # bytes that are worked on at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,9 @@ class Packed:
         return iter(decoded(self.cells if self.places is None else self.cells.take(self.places)))
 
     def reduced(self) -> Packed:
-        """With each different cell once."""
+        """With each different cell once, unless they start like ids."""
+        if len(self.cells) > 2 * _TRIED and len(distinct(self.cells[:_TRIED])[0]) == _TRIED:
+            return self
         rows, places = distinct(self.cells)
         if len(rows) == len(places):
             return self
@@ -104,16 +107,20 @@ def hashes(cells: Padded, attempt: int = 1) -> Words:
 
     def of(piece: Padded) -> Words:
         words = _words(piece)
-        words, factors = words ^ (words >> 29), _factors(words.shape[1], attempt)
-        found: Words = words[:, 0] * factors[0] if len(factors) == 1 else words @ factors
+        mixed, factors = words >> 29, _factors(words.shape[1], attempt)
+        mixed ^= words
+        found: Words = mixed[:, 0] * factors[0] if len(factors) == 1 else np.einsum("ij,j", mixed, factors)
         return found
 
-    return np.concatenate(list(map(of, in_pieces(cells))))
+    return of(cells) if cells.nbytes <= _CACHED else np.concatenate(list(map(of, in_pieces(cells))))
 
 
 def respelt(cells: Padded, spell: Callable[[str], str], *, lower: bool) -> Padded:
     """`spell` of each. It is called only for cells that `tidy` or `fold` might do more to than `lower` them."""
-    odd = np.flatnonzero(np.concatenate(list(map(_may_be_untidy, in_pieces(cells)))))
+    is_odd = np.concatenate(list(map(_may_be_untidy, in_pieces(cells))))
+    if is_odd.any() and ((bare := np.strings.strip(cells, b" ")) != cells).any():
+        return respelt(bare, spell, lower=lower)
+    odd = np.flatnonzero(is_odd)
     spelt = np.array([spell(cell).encode() for cell in decoded(cells[odd])], np.bytes_)
     found = cells.astype(f"S{max(cells.itemsize, spelt.itemsize, 8)}")
     for piece in map(as_bytes, in_pieces(found)) if lower else ():

@@ -15,7 +15,10 @@ from oddsaudit.inputs.tables.cells import Cells
 from oddsaudit.inputs.tables.collector import Collector
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.options.values import DateOrder, DecimalMark, choices
+from oddsaudit.parallel import run_all
 from oddsaudit.stats.arrays import Bools, Ints
+
+_LARGE = 200_000  # rows, from which columns are worth a thread each
 
 
 class Table:
@@ -162,7 +165,11 @@ class Table:
                 self._row_numbers[index] = self._collect(index, found, collectors)
             for name in collectors.keys() - found.keys():
                 collectors[name].add_blanks(len(self._row_numbers[index]))
-        self._cells |= {name: collector.finish() for name, collector in collectors.items()}
+        rows = sum(map(len, self._row_numbers.values()))
+        finished = run_all(
+            "Reading", [each.finish for each in collectors.values()], size=rows * (rows > _LARGE)
+        )
+        self._cells |= zip(collectors, finished, strict=True)
 
     def _collect(
         self, index: int, found: dict[str, int], collectors: dict[str, Collector]

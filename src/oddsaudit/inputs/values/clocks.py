@@ -4,6 +4,7 @@ import numpy as np
 
 from oddsaudit.inputs.tables import packed
 from oddsaudit.inputs.tables.cells import Cells
+from oddsaudit.inputs.tables.collector import rewritten
 from oddsaudit.stats.arrays import Bools, Floats
 
 _ZERO, _ONE, _THREE, _COLON, _SPACE, _T, _POINT, _Z = b"013: T.Z"
@@ -20,17 +21,14 @@ def set_back(cells: Cells) -> tuple[Cells, Floats | float]:
     """
     if not cells.is_packed:
         return cells, 0.0
-    days, places, later, known = [], [], [], 0
-    for piece in packed.in_pieces(cells.values):
-        earlier, seconds = _set_back(piece)
-        rows, place = packed.distinct(earlier)
-        days.append(earlier.take(rows))
-        places.append((place + known).astype(np.int32))
+    later = []
+
+    def earlier(piece: packed.Padded) -> packed.Padded:
+        days, seconds = _set_back(piece)
         later.append(seconds)
-        known += len(rows)
-    rows, place = packed.distinct(every := np.concatenate(days))
-    codes = place.astype(np.int32).take(np.concatenate(places)).take(cells.codes)
-    return Cells(every.take(rows), codes), np.concatenate(later).take(cells.codes)
+        return days
+
+    return rewritten(cells, earlier), np.concatenate(later).take(cells.codes)
 
 
 def _set_back(cells: packed.Padded) -> tuple[packed.Padded, Floats]:

@@ -11,7 +11,7 @@ from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.money.payout_chance import one_sided
 from oddsaudit.stats.prices.margins import METHODS, fair_probabilities
 from oddsaudit.stats.uncertainty.clusters import Clusters
-from oddsaudit.stats.uncertainty.intervals import Mean, mean_interval
+from oddsaudit.stats.uncertainty.intervals import ratio_interval
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
 
 _LEVEL = 0.05
@@ -60,17 +60,11 @@ def chance_range(quoted: Floats, fields: Fields) -> tuple[Floats, Floats]:
 def pick_chances(books: Floats, method: str) -> Floats:
     """(3, n): the first outcome's chance by `method`, then its least and its greatest.
 
-    `books` is (n, K) of 1 / odds, with NaN for an outcome that a book lacks. Each different book is solved once.
+    `books` is (n, K) of 1 / odds, with NaN for an outcome that a book lacks.
     """
-    weights = np.sqrt(np.arange(2, 2 + books.shape[1]) + math.pi)
-    keys = np.fmax(books, 0) @ weights
-    distinct = np.unique(keys)
-    which, one_of_each = np.searchsorted(distinct, keys), np.empty(len(distinct), np.intp)
-    one_of_each[which] = np.arange(len(keys))
-    books = books[one_of_each]
     fields, quoted = Fields(np.count_nonzero(~np.isnan(books), axis=1)), books[~np.isnan(books)]
     found = np.array([fair_probabilities(quoted, fields, method), *chance_range(quoted, fields)])
-    picks: Floats = found[:, fields.starts].take(which, axis=1)
+    picks: Floats = found[:, fields.starts]
     return picks
 
 
@@ -83,27 +77,21 @@ def closing_value(
     >>> round(closing_value(1.95 * one, one, one / 2, one / 2, Clusters(1)).value.value, 3)
     -0.025
     """
-    known = np.flatnonzero(~np.isnan(chance))
-    if not len(known):
+    if (lacking := np.isnan(chance)).all():
         return None
-    if len(known) < len(chance):
+    if lacking.any():
+        known = np.flatnonzero(~lacking)
         odds, stake, chance, low = odds[known], stake[known], chance[known], low[known]
         clusters = clusters.take(known)
     values = (odds * chance - 1).round(12)
-    least = _per_stake((odds * np.minimum(low, chance) - 1).round(12), stake, clusters)
+    least = ratio_interval((odds * np.minimum(low, chance) - 1).round(12) * stake, stake, clusters)
     pvalue = one_sided(least.pvalue, least.estimate.value) if clusters.count >= _LEAST_CLUSTERS else math.nan
     return ClosingLine(
-        n=len(known),
-        value=_per_stake(values, stake, clusters).estimate,
+        n=len(values),
+        value=ratio_interval(values * stake, stake, clusters).estimate,
         least=least.estimate,
         unweighted=float(values.mean()),
-        beat=float(np.mean(values > 0)),
+        beat=int(np.count_nonzero(values > 0)) / len(values),
         pvalue=pvalue,
         significant=pvalue <= _LEVEL,
     )
-
-
-def _per_stake(values: Floats, stake: Floats, clusters: Clusters) -> Mean:
-    """A weighted mean, as the plain mean of its linear approximation."""
-    mean = float(values @ stake / stake.sum())
-    return mean_interval(mean + (values - mean) * (stake / stake.mean()), clusters)

@@ -10,7 +10,7 @@ from oddsaudit.records import UNDEFINED, Estimate, Record
 from oddsaudit.stats.arrays import Floats, Ints, Seed
 from oddsaudit.stats.money.offers import Offers
 from oddsaudit.stats.money.payout_chance import chance_of_payout, saddlepoint_chance
-from oddsaudit.stats.uncertainty.intervals import Mean, mean_interval
+from oddsaudit.stats.uncertainty.intervals import Mean, mean_interval, ratio_interval
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,14 @@ class Ledger:
         return self._sum(self.offers.profits)
 
     @cached_property
+    def variances(self) -> Floats:
+        """Of each bet's profit."""
+        return self.offers.at_risk * self._winnings
+
+    @cached_property
     def null_variance(self) -> float:
         """Of the profit, if the bets are independent."""
-        return self._sum(self.offers.at_risk * self._winnings)
+        return self._sum(self.variances)
 
     @cached_property
     def design_effect(self) -> float:
@@ -62,9 +67,18 @@ class Ledger:
     def against_even(self) -> Mean:
         """The yield, with a two-sided test that takes its variance from the results, as hedged bets need."""
         offers, winnings, variance = self.offers, self._winnings, self.null_variance or 1.0
-        fall = self._sum((1 - offers.cost) * offers.at_risk * offers.at_risk * offers.at_risk) / variance
-        rise = self._sum(offers.cost * winnings * winnings * winnings) / variance
-        return self._ratio(offers.profits, (fall, rise), self.design_effect)
+        clusters, variances = offers.clusters, self.variances
+        # A bet falls by what it risks with the chance 1 - cost, and otherwise rises by its winnings.
+        falls = variances * offers.cost
+        jumps = (
+            clusters.dot(falls, offers.at_risk) / variance,
+            clusters.dot(variances - falls, winnings) / variance,
+        )
+        if offers.stake is None or not self.staked:
+            return mean_interval(offers.profits, clusters, jumps=jumps, design_effect=self.design_effect)
+        return ratio_interval(
+            offers.profits, offers.stake, clusters, jumps=jumps, design_effect=self.design_effect
+        )
 
     @cached_property
     def yield_(self) -> Estimate:
@@ -73,7 +87,10 @@ class Ledger:
             return UNDEFINED
         offers, found = self.offers, self.against_even.estimate
         value = self.profit / self.staked
-        best = self._sum(offers.stakes / offers.cost) / self.staked - 1
+        best = (
+            self._sum(offers.payouts if offers.settled is None else offers.stakes / offers.cost) / self.staked
+            - 1
+        )
         # With one cluster there is no interval, and all that is known is what such bets can return.
         low, high = float(np.fmax(found.low, -1.0)), float(np.fmin(found.high, best))
         return Estimate(value, min(low, value), max(high, value))
@@ -104,7 +121,7 @@ class Ledger:
             offers.cost, offers.payouts, self._paid, offers.clusters, least_clusters=least_clusters, rng=rng
         )
 
-    @cached_property
+    @property
     def _winnings(self) -> Floats:
         return self.offers.payouts - self.offers.at_risk
 
@@ -114,15 +131,6 @@ class Ledger:
 
     def _sum(self, values: Floats) -> float:
         return self.offers.clusters.sum(values)
-
-    def _ratio(self, amounts: Floats, jumps: tuple[float, float] | None, effect: float | None) -> Mean:
-        """The ratio of two sums, as the mean of its linear approximation. `jumps` are in money."""
-        offers = self.offers
-        if offers.stake is not None and self.staked:
-            ratio, typical = self._sum(amounts) / self.staked, self.staked / self.bets
-            amounts = ratio + (amounts - ratio * offers.stake) / typical
-            jumps = jumps and (jumps[0] / typical, jumps[1] / typical)
-        return mean_interval(amounts, offers.clusters, jumps=jumps, design_effect=effect)
 
 
 def rows_by_code(codes: Ints, count: int) -> list[Ints]:

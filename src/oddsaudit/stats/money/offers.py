@@ -61,6 +61,7 @@ class Offers:
 
     @cached_property
     def profits(self) -> Floats:
+        if (known := self.known_profit) is not None and not np.isnan(known).any():
+            return known
         profits: Floats = self.payouts * self.won - self.at_risk
-        known = self.known_profit
         return profits if known is None else np.where(np.isnan(known), profits, known)

@@ -40,7 +40,7 @@ def chance_of_payout(
         return saddlepoint_chance(chances, payouts, paid, clusters), "saddlepoint"
     codes = np.arange(len(paid)) if clusters.codes is None else clusters.codes
     sizes = np.bincount(codes)
-    shared, alone = np.flatnonzero(sizes > 1), sizes[codes] == 1
+    shared, alone = np.flatnonzero(sizes > 1), (sizes == 1).take(codes)
     if not len(shared) and (exact := _exact(chances, payouts, total)) is not None:
         return exact, "exact"
     if len(shared) >= least_clusters or np.count_nonzero(alone) > _SIMULATED_UP_TO:
@@ -71,7 +71,8 @@ def saddlepoint_chance(chances: Floats, payouts: Floats, paid: Floats, clusters:
 def _by_three_moments(chances: Floats, payouts: Floats, paid: Floats, clusters: Clusters) -> float | None:
     """The same tail with no search, from the gamma curve of equal skew. None where the fourth moment matters."""
     expected = chances * payouts
-    variances = expected * (payouts - expected)
+    variances = payouts - expected
+    variances *= expected
     variance, sized = clusters.sum(variances), variances * payouts
     if clusters.weight is not None or not variance > 0:
         return None

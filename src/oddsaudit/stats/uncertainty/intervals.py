@@ -64,6 +64,25 @@ def mean_interval(
     return Mean(estimate, math.sqrt(variance), statistic, clusters.freedom)
 
 
+def ratio_interval(
+    amounts: Floats,
+    stake: Floats,
+    clusters: Clusters,
+    *,
+    jumps: tuple[float, float] | None = None,
+    design_effect: float | None = None,
+) -> Mean:
+    """The ratio of two sums, as the mean of its linear approximation. `jumps` are in the unit of the amounts."""
+    staked = clusters.sum(stake)
+    ratio, typical = clusters.sum(amounts) / staked, staked / clusters.size
+    linear = stake * -ratio
+    linear += amounts
+    linear /= typical
+    linear += ratio
+    jumps = jumps and (jumps[0] / typical, jumps[1] / typical)
+    return mean_interval(linear, clusters, jumps=jumps, design_effect=design_effect)
+
+
 def observed_jumps(residuals: Floats, repeats: Floats | None = None) -> tuple[float, float]:
     squares = residuals * residuals if repeats is None else residuals * residuals * repeats
     total = float(squares.sum()) or 1.0

@@ -17,7 +17,7 @@ from oddsaudit.inputs.betting.plain import read_plain
 from oddsaudit.inputs.betting.profits import with_settled
 from oddsaudit.inputs.names import value_key
 from oddsaudit.inputs.tables.cells import Cells
-from oddsaudit.inputs.tables.collector import Collector
+from oddsaudit.inputs.tables.collector import rewritten
 from oddsaudit.inputs.tables.table import Column, Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values import codes
@@ -91,10 +91,8 @@ def _read_settled(table: Table, options: Options) -> Bets:
 
 def _event_and_market(description: Column, settled: Column) -> tuple[Ints, Ints]:
     """From "EVENT SELECTION-MARKET | ID". A match is known by its start, and a race by when it was settled."""
-    titles = Collector()
-    cells = description.values if description.is_text else description.value_keys()
-    titles.add(Cells(texts.part(cells, 0, texts.find(cells, "|")), description.codes).at(slice(None)))
-    title = titles.finish()
+    cells = description if description.is_text else Cells(description.value_keys(), description.codes)
+    title = rewritten(cells, lambda each: texts.part(each, 0, texts.find(each, "|")))
     text = title.value_keys()
     versus = texts.find(text, " v ", " vs ", " x ", " @ ")
     away = texts.find(text, " ", start=versus + 1) + 1

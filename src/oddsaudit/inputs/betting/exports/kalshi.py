@@ -11,6 +11,7 @@ from oddsaudit.inputs.betting.exports.export import Export, has
 from oddsaudit.inputs.betting.headers import says
 from oddsaudit.inputs.betting.overlap import drop_repeated_rows
 from oddsaudit.inputs.betting.profits import unknown
+from oddsaudit.inputs.tables.collector import rewritten
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
 from oddsaudit.inputs.values.dates import read_seconds
@@ -35,6 +36,10 @@ def _dollars(table: Table, name: str) -> Floats:
 
 def _optional(table: Table, name: str) -> Floats:
     return numbers(table.optional(name)) if table.has(name) else unknown(len(table))
+
+
+def _event_of(tickers: texts.Texts) -> texts.Texts:
+    return texts.part(tickers, 0, texts.find(tickers, "-", start=texts.find(tickers, "-") + 1))
 
 
 def _read(table: Table, options: Options) -> Bets:
@@ -66,15 +71,14 @@ def _read(table: Table, options: Options) -> Bets:
         "Amounts are in dollars, after fees. A lot that was sold before the end counts as cashed out."
     )
     ticker = table.column("market_ticker")
-    names = ticker.value_keys()
-    event = texts.numbered(texts.part(names, 0, texts.find(names, "-", start=texts.find(names, "-") + 1)))
+    event = rewritten(ticker, _event_of) if ticker.is_text else ticker
     return replace(
         Bets.plain(1 / price, stake, exit_ >= 1),
         paying=paying,
         profit=profit,
         cashed=(exit_ > 0) & (exit_ < 1),
         time=where(np.isinf(opened), np.nan, opened),
-        cluster=event.take(ticker.codes),
+        cluster=event.identities(),
     )
 
 
