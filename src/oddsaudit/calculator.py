@@ -65,7 +65,7 @@ class Calculation(Record):
 
     def _remarks(self) -> Iterator[str]:
         if self.overround is None:
-            yield "Give the odds of every outcome to remove the margin."
+            yield "Give the odds of every outcome to remove the margin. Write two chances as 60% 40%."
         else:
             yield f"Overround {self.overround:.2%}, hold {self.hold:.2%}. * marks the chosen margin method."
             if self.overround < -1e-9:

@@ -36,3 +36,4 @@ def test_long_names_stay_whole_and_a_tiny_sample_gets_no_figures():
     table = {"price": price, "result": (rng.random(90) < price) * 1, "topic": names * 30}
     assert all(f"  {name}\n" in str(oa.audit(oa.read(table, by="topic"))) for name in names)
     assert "interval" not in summary(simulate.contracts(price[:12]))
+    assert "Priced" not in summary(simulate.contracts(price[:30], rng=1))

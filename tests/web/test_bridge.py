@@ -148,21 +148,20 @@ def test_new_files_under_an_old_name_are_read_anew(ask):
     assert [json.loads(reply["json"])["input"]["events"] for reply in replies] == [3, 4]
 
 
-def test_sources_keep_their_order_names_and_roles():
-    rows = [source("mine", model=True), source("a", "odds", "open"), source("late, %")]
+def test_sources_keep_their_names_and_roles_in_any_order():
+    rows = [source("early"), source("mine", model=True), source("a", "odds", "open"), source("late, %")]
     options = form.keywords({"sources": rows}, FIELDS["audit"])
-    assert list(options.items()) == [
-        ("odds", {"open": ["a"]}),
-        ("prob", {"mine": ["mine"], "late, %": ["late, %"]}),
-        ("model", ["mine"]),
-    ]
+    assert options == {
+        "odds": {"open": ["a"]},
+        "prob": {"early": ["early"], "mine": ["mine"], "late, %": ["late, %"]},
+        "model": ["mine"],
+    }
 
 
 @pytest.mark.parametrize(
     ("values", "field", "message"),
     [
         ({"sources": [source("early"), source("mine", name="early")]}, "sources", "Two sources are named"),
-        ({"sources": [source("early"), source("a", "odds"), source("mine")]}, "sources", "order"),
         ({"sources": [source("early", "odds")]}, "sources", "row 2"),
         ({"outcome": "mine"}, "outcome", "row 3, column 'mine'"),
         ({"scores": ["early", "mine"]}, "outcome", "“Result” cannot be used with “Scores”"),

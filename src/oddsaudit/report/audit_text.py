@@ -25,7 +25,7 @@ def audit_text(study: Study) -> str:
         tables.league_table(study.league_table),
         [] if len(study.league_table) > _FEW_BOOKMAKERS else scores,
         tables.groups(study, source),
-        [] if study.trades else [*tables.bands(source), *tables.sides(source)],
+        [] if study.trades or tables.all_few(source) else [*tables.bands(source), *tables.sides(source)],
     ]
     blocks = [_verdict(study), *([] if too_few(source) else figures), _input(study)]
     return "\n\n".join(filter(None, ("\n".join(block) for block in blocks)))

@@ -211,6 +211,11 @@ def _named(rows: Sequence[Sequence[str]]) -> list[str]:
     ]
 
 
+def all_few(source: SourceResult) -> bool:
+    """Whether no band would have a figure worth reading, and the user asked for none."""
+    return all(map(_is_few, source.bands)) and not source.longshots.chosen
+
+
 def _is_few(band: Band) -> bool:
     return band.n < _FEW_IN_BAND and band.reading == "within noise"
 

@@ -52,7 +52,7 @@ def _keyed() -> dict[str, dict[str, Field]]:
     return found
 
 
-_SOURCES_HINT = "One column for a yes/no contract, or one for each outcome. Put the earliest prices first."
+_SOURCES_HINT = "One column for a yes/no contract, or one for each outcome."
 _ODDS_HINT = "One for each outcome, such as 2.6 2.4 4.3, or 6/4 8/13, or 35% 65%."
 _SOURCES = Field(PRICES, "Prices and forecasts", "sources", _SOURCES_HINT, name="sources", key="sources")
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 from typing import Any
 
 from oddsaudit.errors import InputError, Reading
@@ -138,14 +137,8 @@ def _typed(value: Any, field: Field) -> Any:
 
 
 def _by_kind(sources: Sequence[Values]) -> dict[str, dict[str, list[str]]]:
-    """`prob` and `odds`, in the order of the markets. `read` takes all of one kind, then all of the other."""
-    kinds = [kind for kind, _ in groupby(source["kind"] for source in sources if not source["model"])]
-    if len(kinds) > len(set(kinds)):
-        raise InputError(
-            "The order of these markets cannot be kept. Put those with odds next to each other.",
-            option="odds",
-        )
-    found: dict[str, dict[str, list[str]]] = {kind: {} for kind in kinds}
+    """The keywords `prob` and `odds`."""
+    found: dict[str, dict[str, list[str]]] = {}
     for source in sources:
         if any(source["name"] in named for named in found.values()):
             raise InputError(f"Two sources are named {shown(source['name'])}. Rename one.", option="prob")

@@ -145,6 +145,9 @@ def _other_sides(table: Table, result: str, specs: Sequence[Spec]) -> Iterator[A
         name
         for name in table.header
         if name != result
+        and (
+            len(_values(table, name)) > 1 or guess.SIDE.fullmatch(name_key(name))
+        )  # not a flag that is always 1
         and (guess.holds_yes_or_no(table, name) if yes or no else _overlap(table, name, answers))
     )
     for name in islice(sides, _MOST):

@@ -96,7 +96,7 @@ def _of_prices(study: Study, source: SourceResult) -> Panel:
     return Panel(
         [
             both_facts,
-            both_ends(source),
+            both_ends(source) + _under_floor(tails),
             *answer,
             "These prices could not be tested." * (not answer),
             AT[source.offered_at],
@@ -109,6 +109,12 @@ def _of_prices(study: Study, source: SourceResult) -> Panel:
             "Contracts that stand alone, and those that do not": _kinds(source),
         },
     )
+
+
+def _under_floor(tails: Longshots) -> str:
+    cheap = sum(band.n for band in tails.bands if band.to <= tails.price_floor)
+    text = f" The longshots include {cheap:,} under {SHARE(tails.price_floor)}, which have no return below."
+    return text * bool(cheap and tails.ends)
 
 
 def _chosen(source: SourceResult) -> Table:

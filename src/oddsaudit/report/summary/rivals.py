@@ -22,7 +22,11 @@ def model(study: Study, source: SourceResult) -> Answer | None:
     found = [f for f in _comparisons(study) if (f.source in markets) != (f.other in markets)]
     found = [f for f in found if source.name in (f.source, f.other)] or found
     joined = study.input.joined
-    matched = f"on the {percent(joined.share)} of the rows that found a match, " if joined else ""
+    matched = (
+        f"on the {percent(joined.share)} of the rows that found a match, "
+        if joined and joined.share < 1
+        else ""
+    )
     if not found:
         few = f"Too few to tell: {matched}the two share fewer than {MIN_CLUSTERS} independent events."
         return Answer(f"Is {models[0]} better than the market?", few)

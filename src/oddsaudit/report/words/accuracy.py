@@ -79,7 +79,7 @@ def _tilt(tilt: Tilt, earned: str, terms: Terms) -> Said:
         if terms.market
         else f"The forecasts are {confidence(tilt)}",
         f"in {counted(tilt.events, terms.unit)} tested, the less likely outcomes were {terms.priced} at "
-        f"{percent(tilt.priced)} on average; a fitted curve (logit slope {tilt.slope:.2f}) puts them at "
+        f"{percent(tilt.priced)} on average; a fitted curve puts them at "
         f"{percent(tilt.fitted)} ({points(tilt.size)}){worth}.",
     )
 
