@@ -1,7 +1,7 @@
 """Answers on one market's own prices."""
 
-from oddsaudit.analyses.accuracy.bands import Band
 from oddsaudit.analyses.accuracy.miscalibration import Tilt
+from oddsaudit.analyses.accuracy.ranges import End
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.analyses.study import Study
@@ -131,8 +131,8 @@ def on_longshots(study: Study, source: SourceResult) -> str:
     return f"Not clearly: {alone}, and no steady pattern from longshots to favourites stands out from luck."
 
 
-def _return(band: Band) -> str:
-    return result(earned(band).value) + " after fees" * bool(band.return_after_fees)
+def _return(end: End) -> str:
+    return result(earned(end).value) + " after fees" * bool(end.return_after_fees)
 
 
 def takers(study: Study, source: SourceResult) -> Answer | None:

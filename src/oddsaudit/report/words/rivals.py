@@ -8,14 +8,14 @@ from oddsaudit.analyses.rivals.comparisons import ALL_PAIRS_UP_TO, Comparison
 from oddsaudit.analyses.rivals.information import Encompassing
 from oddsaudit.report.words.numbers import SCORE_NAMES, capital, counted, figure, percent
 from oddsaudit.report.words.said import Said
-from oddsaudit.report.words.terms import Terms
+from oddsaudit.report.words.terms import PRICES, Terms
 
 
 def comparison(finding: Finding, terms: Terms) -> Said:
     return _compared(finding.effect, terms)
 
 
-def worded_comparison(row: Comparison, terms: Terms) -> Comparison:
+def worded_comparison(row: Comparison, terms: Terms = PRICES) -> Comparison:
     said = _compared(row, terms)
     if math.isnan(row.pvalue):
         return replace(row, text=capital(said.detail))
@@ -63,7 +63,7 @@ def information(finding: Finding, terms: Terms) -> Said:
     return Said(f"{row.source} adds information to {row.base}{at_lead(row.lead)}", _weighed(row, terms))
 
 
-def worded_encompassing(row: Encompassing, terms: Terms) -> Encompassing:
+def worded_encompassing(row: Encompassing, terms: Terms = PRICES) -> Encompassing:
     return replace(row, text=capital(_weighed(row, terms)))
 
 

@@ -1,9 +1,8 @@
 """What backing one side every time returned, and at which prices, in words."""
 
-from oddsaudit.analyses.accuracy.bands import Band
-from oddsaudit.analyses.accuracy.ranges import Ends
+from oddsaudit.analyses.accuracy.ranges import End, Ends
 from oddsaudit.analyses.accuracy.summary import SourceResult
-from oddsaudit.records import UNDEFINED, Estimate
+from oddsaudit.records import Estimate
 from oddsaudit.report.words.edges import ranged_yield
 from oddsaudit.report.words.numbers import counted, listed, percent
 from oddsaudit.report.words.sample import pushes
@@ -30,8 +29,8 @@ def every_time(source: SourceResult) -> str:
     return f"One unit every time returned {returns}, before fees ({counted(bets, 'bet')}{among})."
 
 
-def earned(band: Band) -> Estimate:
-    return next(filter(None, [band.return_after_fees, band.return_]), UNDEFINED)
+def earned(end: End) -> Estimate:
+    return end.return_after_fees or end.return_
 
 
 def other_end(ends: Ends) -> str:
@@ -43,10 +42,9 @@ def both_ends(source: SourceResult) -> str:
     if (ends := source.longshots.ends) is None:
         return ""
     long, short = (
-        f"{ranged_yield(earned(band))} on {counted(band.n, 'bet')}"
-        for band in (ends.longshots, ends.favourites)
+        f"{ranged_yield(earned(end))} on {counted(end.n, 'bet')}" for end in (ends.longshots, ends.favourites)
     )
     return (
         f"Longshots (under {ends.longshots.to:.0%}{', on either side' * bool(source.shown_side)}) returned {long}, and "
-        f"{other_end(ends)} (from {ends.favourites.from_:.0%}) {short}."
+        f"{other_end(ends)} (from {ends.favourites.from_:.0%}) {short}{', after fees' * bool(ends.favourites.return_after_fees)}."
     )
