@@ -20,7 +20,9 @@ JARGON = re.compile(
     re.IGNORECASE,
 )
 FIGURE = re.compile(r"\d[\d.,]*(?:%| points| times)")
-SAMPLE_OR_RANGE = re.compile(r"\d+% chances|put at [\d.]+%|of [\d.]+-[\d.]+%|the [\d.]+% of the rows")
+SAMPLE_OR_RANGE = re.compile(
+    r"\d+% chances|(put at|given|says?) [\d.]+%|of [\d.]+-[\d.]+%|the [\d.]+% of the rows"
+)
 PRICES = np.random.default_rng(0).uniform(0.03, 0.97, 4000)
 
 

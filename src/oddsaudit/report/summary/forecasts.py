@@ -9,7 +9,7 @@ from oddsaudit.report.summary.plain import fault, faults, nothing_found, sample,
 from oddsaudit.report.summary.prices import undecided, watched
 from oddsaudit.report.words import accuracy, recalibration
 from oddsaudit.report.words.accuracy import is_weak
-from oddsaudit.report.words.numbers import listed, percent
+from oddsaudit.report.words.numbers import capital, listed, percent
 from oddsaudit.report.words.terms import FORECASTS
 from oddsaudit.report.words.verdict import main_fault, sound_tests, watched_evidence
 
@@ -30,7 +30,7 @@ def _trust(study: Study, source: SourceResult) -> str:
     if found := watched_evidence(study):
         if found.significant:
             return f"No, going by {sample(study, source)}: the evidence against them has outgrown luck."
-        return watched(found.effect.value, sample(study, source))
+        return watched(study, source, found.effect.value)
     if wrong and len(study.sources) > 1:
         names = list(dict.fromkeys(finding.source for finding in wrong))
         count = len(study.sources)
@@ -98,8 +98,10 @@ def advice(study: Study, source: SourceResult) -> Answer:
 
 
 def _correction(study: Study, source: SourceResult) -> str:
-    if not faults(study, source):
+    found = source.recalibration
+    if not faults(study, source) and not (found and recalibration.is_worthwhile(found)):
         return f"No correction{f' of {source.name}' * (len(study.sources) > 1)} is called for so far."
-    if (found := source.recalibration) is None or not recalibration.helps(found):
+    if found is None or not recalibration.helps(found):
         return "No simple correction has done better on new results so far."
-    return recalibration.advice(study, source)
+    doubt = "" if recalibration.is_worthwhile(found) else ", though its gain so far could be luck"
+    return f"{capital(recalibration.example(study, source, found) or 'write corrected forecasts with --corrected')}{doubt}."

@@ -62,7 +62,7 @@ def _next(study: Study, source: SourceResult) -> str:
     if study.input.pooled:
         return "Run oddsaudit rank on the same table to see who in the crowd is best."
     obstacle = study.verdict.obstacle
-    if obstacle and obstacle.kind == "shared luck":
+    if obstacle and obstacle.kind in ("shared luck", "few days"):
         if obstacle.clustered:
             return "Collect more groups of events, and run the audit again."
         return "Collect more days, or add --independent-days if the events of one day share no luck."

@@ -39,15 +39,16 @@ def _trust(study: Study, source: SourceResult) -> str:
     if verdict.inefficient:
         return _wrong(study, events)
     if study.settings.monitor and verdict.evidence is not None:
-        return watched(verdict.evidence, events)
+        return watched(study, source, verdict.evidence)
     return nothing_found(study, source)
 
 
-def watched(evidence: float, events: str) -> str:
+def watched(study: Study, source: SourceResult, evidence: float) -> str:
     """For `monitor`, while no fault has shown."""
+    lead = "Too few to tell yet" if is_weak(source) else "Yes, so far"
     return (
-        f"Yes, so far: in {events}, the evidence against them is {amount(evidence)} of the {THRESHOLD:g} that would "
-        "show a fault. You may check again as often as you like."
+        f"{lead}: in {sample(study, source)}, the evidence against them is {amount(evidence)} of the {THRESHOLD:g} "
+        "that would show a fault. You may check again as often as you like."
     )
 
 

@@ -92,10 +92,14 @@ def best_forecast(study: Study, source: SourceResult) -> Answer | None:
     if lost := [f for f in own if f.significant and f.other == source.name]:
         return Answer(question, _told(lost[0], f"Not {source.name}, though its own events were easier"))
     if len(own) == 1:
-        return Answer(question, _told(own[0], own[0].source if own[0].significant else "Neither, clearly"))
+        return Answer(
+            question, _told(own[0], "One is clearly ahead" if own[0].significant else "Neither, clearly")
+        )
     close = [f.other if f.source == source.name else f.source for f in own if not f.significant]
     if not close:
-        return Answer(question, f"{source.name}: it beat all {len(own)} others by more than luck explains.")
+        return Answer(
+            question, f"{source.name}: it beat each of the {len(own)} others by more than luck explains."
+        )
     best_score = "scored best" + " on its own events" * (source.n < study.events)
     if len(close) == len(own):
         luck = f"luck can explain its difference from each of the {len(own)} others"

@@ -20,23 +20,23 @@ def is_worthwhile(found: Recalibration) -> bool:
 
 
 def advice(study: Study, source: SourceResult) -> str:
-    """In words that need no statistics. The only forecast in an audit is taken for the reader's."""
+    """In words that need no statistics."""
     found = source.recalibration
     if found is None:
         return "There are too few results to fit a correction."
     if not helps(found):
         return "Take them as they are: no correction did better on results that it had not seen."
-    alone = len(study.sources) == 1 and not study.input.pooled
-    who = "you say" if alone and source.is_forecast else f"{clipped(source.name, 60)} says"
     gain = percent(found.gain.value / found.brier)
     doubt = "" if is_worthwhile(found) else ", which could be luck"
-    return capital(
-        f"{_example(found, who)}on results not used to fit it, that correction cut the error by {gain}{doubt}."
+    how = example(study, source, found)
+    which = (
+        f"{how}; on results not used to fit it, that" if how else "on results not used to fit it, the best"
     )
+    return capital(f"{which} correction cut the error by {gain}{doubt}.")
 
 
-def _example(found: Recalibration, who: str) -> str:
-    """At 90% where that shows the fault, and otherwise where the correction is largest."""
+def example(study: Study, source: SourceResult, found: Recalibration) -> str:
+    """At 90% if that shows the fault, or else where it is largest. A lone forecast is taken for the reader's."""
     if not found.readings:
         return ""
     shown = max(
@@ -51,4 +51,6 @@ def _example(found: Recalibration, who: str) -> str:
         if 0.02 < shown.read < 0.98 and abs(shown.read - shown.said) > 0.01
         else percent(shown.read)
     )
-    return f"When {who} {shown.said:.0%}, read {read}; "
+    alone = len(study.sources) == 1 and not study.input.pooled
+    who = "you say" if alone and source.is_forecast else f"{clipped(source.name, 60)} says"
+    return f"when {who} {shown.said:.0%}, read {read}"

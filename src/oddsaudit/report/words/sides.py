@@ -44,7 +44,8 @@ def both_ends(source: SourceResult) -> str:
     long, short = (
         f"{ranged_yield(earned(end))} on {counted(end.n, 'bet')}" for end in (ends.longshots, ends.favourites)
     )
+    fees = ", after fees" * bool(ends.favourites.return_after_fees)
     return (
         f"Longshots (under {ends.longshots.to:.0%}{', on either side' * bool(source.shown_side)}) returned {long}, and "
-        f"{other_end(ends)} (from {ends.favourites.from_:.0%}) {short}{', after fees' * bool(ends.favourites.return_after_fees)}."
+        f"{other_end(ends)} (from {ends.favourites.from_:.0%}) {short}{fees}."
     )
