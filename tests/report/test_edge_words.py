@@ -1,6 +1,7 @@
 """What a backtest and a search of systems say first."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -33,3 +34,11 @@ def test_an_allowance_for_bad_days_is_named_and_a_fade_allows_for_every_try(data
     assert (fading.adjusted_pvalue < 0.1) == (fading.change.low > 0)  # two tests, where one would be at 5%
     assert many.strategies[0].fading.adjusted_pvalue == pytest.approx(min(7 * fading.adjusted_pvalue, 1))
     assert answer(once, "faded").startswith("Not clearly") == (fading.adjusted_pvalue > 0.05)
+
+
+def test_a_sample_that_may_pay_by_itself_promises_nothing():
+    markets = simulate.contracts([0.1, 0.3, 0.6] * 1000, slope=0.3)
+    doubtful = replace(markets.sources[0], no_verdict="It was picked by its results.")
+    result = oa.systems(replace(markets, sources=(doubtful,)))
+    assert "cannot" in answer(result, "an edge") and "cannot" in answer(result, "expect")
+    assert answer(result, "hold up").startswith("Perhaps")

@@ -48,7 +48,8 @@ def of_systems(study: SystemsStudy) -> Iterator[Answer]:
     yield Answer("What should I expect of it?", systems.expectation(study))
     if picks := study.holdout:
         later = picks.yield_
-        lead = "Yes" if later.low > 0 else "Not clearly" if later.value > 0 else "No"
+        held = "Perhaps, if not by how the events were picked" if study.verdict.caveat else "Yes"
+        lead = held if later.low > 0 else "Not clearly" if later.value > 0 else "No"
         made = result(later.value) if picks.bets else "found no bet"
         yield Answer(
             "Did the search's picks hold up later?",

@@ -104,4 +104,5 @@ def _correction(study: Study, source: SourceResult) -> str:
     if found is None or not recalibration.helps(found):
         return "No simple correction has done better on new results so far."
     doubt = "" if recalibration.is_worthwhile(found) else ", though its gain so far could be luck"
-    return f"{capital(recalibration.example(study, source, found) or 'write corrected forecasts with --corrected')}{doubt}."
+    how = recalibration.example(study, source, found) or "write corrected forecasts with --corrected"
+    return f"{capital(how)}{doubt}."

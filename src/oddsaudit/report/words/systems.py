@@ -79,6 +79,8 @@ def reason(study: SystemsStudy) -> str:
 
 
 def expectation(study: SystemsStudy) -> str:
+    if study.verdict.caveat:
+        return "That cannot be said, as the way that these events were picked can make a rule look good."
     allowance = "luck" if study.tried == 1 else "your other tries" if study.settings.rule else "the search"
     return f"About {signed(study.systems[0].expected_yield)} a bet, after allowing for {allowance}."
 
