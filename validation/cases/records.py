@@ -101,6 +101,15 @@ def easing_off(_: float, __: float, total: float) -> float:
     return 1.0 if total < 20 else 0.02
 
 
+def escalating(rng: np.random.Generator, length: int, goal: float, tries: int = 12) -> Columns:
+    """Each try has five times the stakes of the last, and so a new chance. They are cut at a z of `goal`."""
+    odds = draw_odds(rng, tries * length, (1.8, 2.2))
+    won, stake = rng.random(len(odds)) < 1 / odds, np.repeat(5.0 ** np.arange(tries), length)
+    z = np.cumsum(stake * (odds * won - 1)) / np.sqrt(np.cumsum(stake**2 * (odds - 1)))
+    end = min(np.flatnonzero(z > goal), default=len(odds) - 1) + 1
+    return columns(odds, np.where(np.arange(len(odds)) < end, stake, 1.0), won)
+
+
 def skilled(rng: np.random.Generator, n: int, kelly: bool = False) -> Columns:
     """Edges from 0 to 20%, over a year, at level stakes or in proportion to Kelly's."""
     odds, edge = draw_odds(rng, n, (1.6, 3)), rng.uniform(0, 0.2, n)
@@ -230,6 +239,8 @@ CASES = [
         odds=(1.5, 3),
         order=0,
     ),
+    habit("No edge: ever higher stakes until the profit looks good", escalating, length=25, goal=2.2),
+    habit("No edge: the same until it looks superb, 1,200 bets", escalating, length=100, goal=3.6),
     habit("No edge: cuts the stakes once ahead", planned, plan=easing_off, n=300, odds=(1.8, 2.2)),
     habit(
         "No edge: --monitor, 200 looks at 1,040 bets", planned, weekly, plan=one_more, n=1040, odds=(1.5, 4)
