@@ -1,6 +1,5 @@
 """Time a million simulated bets against pandas reading the same file: python benchmarks/bets.py [WORD]"""
 
-import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -8,49 +7,51 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from timing import best_times, duration, environment, table_head, table_row
+from bet_files import LAYOUTS
+from timing import (
+    COMMAND,
+    best_runs,
+    best_times,
+    compile_package,
+    duration,
+    environment,
+    table_head,
+    table_row,
+)
 
 import oddsaudit as oa
 from oddsaudit.simulate.bettor import betting_record
 
 BETS = 10**6
-PLAIN = ["odds", "stake", "result"]
-FILES = {
-    "Odds, stake and result": lambda record: record[PLAIN],
-    "With a bet id, a market id and a date": lambda record: record[["date", *PLAIN]].assign(
-        bet_id=np.arange(BETS) + 10**8, market_id=np.arange(BETS) // 2
-    ),
-    "With date, sport, bookmaker, profit and closing odds": lambda record: record,
-}
 
 
-def process(*command):
-    return partial(subprocess.run, command, check=True, capture_output=True)
+def against(ours, theirs):
+    return f"{duration(ours)} ({ours / theirs:.1f})"
 
 
-def rows(name, path):
-    pairs = {
-        "Python": (partial(oa.audit_bets, path), partial(pd.read_csv, path)),
-        "Command": (
-            process(Path(sys.executable).with_name("oddsaudit"), "bets", path),
-            process(sys.executable, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path),
-        ),
-    }
-    for door, sides in pairs.items():
-        ours, theirs = best_times(*sides, turns=3)
-        yield table_row(name, door, duration(ours), duration(theirs), f"{ours / theirs:.1f}")
+def row(name, path):
+    command = [COMMAND, "bets", path]
+    text, page, pandas = best_runs(
+        command,
+        [*command, "--html", path.with_suffix(".html")],
+        [sys.executable, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path],
+        turns=3,
+    )
+    call, read = best_times(partial(oa.audit_bets, path), partial(pd.read_csv, path), turns=3)
+    as_processes = duration(pandas.seconds), *(against(each.seconds, pandas.seconds) for each in (text, page))
+    return table_row(
+        name, f"{path.stat().st_size / 1e6:.0f} MB", *as_processes, duration(read), against(call, read)
+    )
 
 
 if __name__ == "__main__":
-    print(
-        table_head(
-            "A million bets", "Through", "oddsaudit", "pandas, reading alone", "Ratio (target: 2 or less)"
-        )
-    )
+    compile_package()
+    titles = "pandas, as a process", "The command", "With `--html`", "`read_csv` alone", "`audit_bets`"
+    print(table_head("A million rows", "File", *titles))
     record = pd.DataFrame(betting_record(BETS))
     with TemporaryDirectory() as folder:
-        for name, choose in FILES.items():
+        for name, layout in LAYOUTS.items():
             if "".join(sys.argv[1:]) in name:
-                choose(record).to_csv(path := Path(folder, "bets.csv"), index=False)
-                print(*rows(name, path), sep="\n", flush=True)
-    print(environment(["numpy", "pandas"]))
+                layout(record, np.random.default_rng(0)).to_csv(path := Path(folder, "bets.csv"), index=False)
+                print(row(name, path), flush=True)
+    print("\nIn brackets: times pandas. The target is 2 or less.", environment(["numpy", "pandas"]))

@@ -63,6 +63,25 @@ def test_a_table_that_reads_two_ways_asks(read, text, profits):
     assert [read(text, **each.options).profit for each in refusal.value.readings] == profits
 
 
+def test_many_fills_on_one_pick_are_one_piece_of_evidence(read):
+    singles = [f"Horse {at},2,10,{'won' if at % 2 else 'lost'}" for at in range(40)]
+    found = read(";".join(["Selection,Odds,Stake,Result", *singles, *["Reds,2,10,won"] * 30]))
+    assert (found.clusters, found.profit, found.chance.significant) == (41, 300, False)
+
+
+def test_fills_are_found_by_the_two_teams_together(read):
+    games = [(home, away) for home in range(6) for away in range(6) if home != away]
+    rows = [f"T{home},T{away},2,{'won' if (home + away) % 2 else 'lost'}" for home, away in games]
+    assert read(";".join(["Home,Away,Odds,Result", *rows * 4])).clusters == 30
+
+
+def test_fills_in_a_row_are_found_at_prices_that_drift(read):
+    rows = [
+        f"{2 + at % 2 + fill / 100},{'won' if at % 3 else 'lost'}" for at in range(30) for fill in range(5)
+    ]
+    assert read(";".join(["Odds,Result", *rows])).clusters == 30
+
+
 def test_an_overlap_that_a_spreadsheet_saved_again_counts_once(read):
     header = "Date,Pick,Odds,Stake,Result;"
     found = read(

@@ -58,11 +58,13 @@ def matches(
     }
 
 
-def fills(rng: np.random.Generator, n: int, header: str | None, most: int = 15) -> Columns:
+def fills(rng: np.random.Generator, n: int, header: str | None, most: int = 15, drift: float = 0) -> Columns:
     """Each market is bought in several fills, under a header that may not say what it is, or under none."""
     market = np.repeat(np.arange(n), rng.integers(1, most + 1, n))
     odds = draw_odds(rng, n, (1.5, 4))
     rows = columns(odds[market], rng.lognormal(2, 0.5, len(market)), (rng.random(n) < 1 / odds)[market])
+    if drift:
+        rows["odds"] = (1 / (1 / rows["odds"] + rng.normal(0, drift, len(market)))).round(2)
     if header is None:
         return rows
     order = rng.permutation(len(market))
@@ -217,6 +219,14 @@ CASES = [
     habit("No edge: up to 15 fills on each of 30 markets, under market_id", fills, n=30, header="market_id"),
     habit("No edge: the same under a header that says nothing", fills, n=30, header="x"),
     habit("No edge: the same with no column for the market", fills, n=30, header=None),
+    habit("No edge: the same, at prices that differ by a cent or two", fills, n=30, header=None, drift=0.01),
+    habit(
+        "No edge: up to 30 fills on each of 4 markets, under selection",
+        fills,
+        n=4,
+        header="selection",
+        most=30,
+    ),
     habit(
         "No edge: up to 3 fills on each of 200 markets, under market", fills, n=200, header="market", most=3
     ),

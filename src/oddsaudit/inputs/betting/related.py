@@ -1,16 +1,16 @@
 """Bets that may win and lose together: the fills of one market, and the markets of one match."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from oddsaudit.inputs.betting.bets import Bets, day_numbers
-from oddsaudit.inputs.betting.headers import Headers, matching, plain_name
+from oddsaudit.inputs.betting.bets import Bets
+from oddsaudit.inputs.betting.headers import Headers, matching
+from oddsaudit.inputs.betting.hidden_keys import agree, hidden_keys, label_columns
 from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import listed, name_key, value_key
-from oddsaudit.inputs.tables.cells import Cells
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.inputs.values.dates import DAY
@@ -25,12 +25,8 @@ _CATEGORY = re.compile(
     r"money ?line|ml\b|spread|total|over|under|o/u|handicap|1x2|match (odds|result|winner)|^win(ner)?$|^place$|btts"
     r"|both teams|props?\b|correct score|outright|future|parlay|double chance|draw no bet"
 )
-_AFTERWARDS = (
-    r".*(scores?|goals|result|outcome|winner|payout|returns?|balance|bankroll|profit|position|finish|won)"
-)
 _MANY = 20  # values
 _MONTH = 30 * DAY
-_SEARCHED = 50_000  # rows in which a column with no telling name must show that it is a key
 
 
 def naming_columns(table: Table) -> list[str]:
@@ -59,7 +55,7 @@ def with_related(bets: Bets, headers: Headers, options: Options) -> Bets:
     else:
         if not markets and named and _may_pay_commission(headers, options):
             markets = [_meetings(codes.combined(keys.values()), bets.time)]
-        named = {} if vouched else named or dict(_unnamed_keys(headers, bets))
+        named = {} if vouched else named or dict(hidden_keys(headers, bets))
         named = {name: key for name, key in named.items() if _is_shared(key, table.kept)}
         if named:
             table.notes.append(
@@ -123,76 +119,4 @@ def _names_one_thing(table: Table, name: str, key: Ints, bets: Bets) -> bool:
     kinds = sum(len(cell) < 25 and bool(_CATEGORY.search(value_key(cell))) for cell in cells)
     if 2 * kinds <= len(cells) and (values >= _MANY or len(rows) <= 10 * values):
         return True
-    return values >= 4 and _agree(key[rows], bets, rows)
-
-
-def _unnamed_keys(headers: Headers, bets: Bets) -> Iterator[tuple[str, Ints]]:
-    """Any column under which bets plainly share their results: alone, or within a day."""
-    table, time = headers.table, bets.time
-    rows = np.flatnonzero(table.kept)[:_SEARCHED]
-    for column in map(table.optional, label_columns(headers)):
-        key = (
-            Cells(column.values[column.codes[rows]], np.arange(len(rows))).identities()
-            if column.is_packed
-            else column.identities()[rows]
-        )
-        if _is_key(key, bets, rows):
-            yield column.name, column.identities()
-        elif time is not None and _is_key(codes.combined([key, day_numbers(time[rows])]), bets, rows):
-            yield f"{column.name} and day", codes.combined([column.identities(), day_numbers(time)])
-    if time is not None and _is_key(
-        np.unique(time[rows], return_inverse=True, equal_nan=False)[1], bets, rows
-    ):
-        yield "time", np.unique(time, return_inverse=True, equal_nan=False)[1]
-    if _is_key(_runs(bets.odds[rows]), bets, rows):
-        yield "odds, in a row,", _runs(bets.odds)
-
-
-def _runs(values: Floats) -> Ints:
-    return np.cumsum(np.diff(values, prepend=np.nan) != 0)
-
-
-def label_columns(headers: Headers) -> list[str]:
-    """The columns of words or whole numbers that were known before the result, going by their first cells."""
-    table = headers.table
-    others = {
-        name
-        for role, group in headers.roles.items()
-        if role not in ("pick", "market", "row_id")
-        for name in group
-    }
-
-    def holds_labels(name: str) -> bool:
-        cells = [value_key(cell) for cell in table.sample(name) if cell.strip()]
-        told = any(re.search(r"\b(won|lost)\b", cell) for cell in cells)
-        return (
-            bool(cells)
-            and not told
-            and not any(re.fullmatch(r"[-+$€£]*\d*[.,]\d+%?|-\d+", cell) for cell in cells)
-        )
-
-    single = [
-        name for name in table.header if all(part.keys.count(name_key(name)) <= 1 for part in table.parts)
-    ]
-    return [
-        n
-        for n in single
-        if n not in others and not re.fullmatch(_AFTERWARDS, plain_name(n)) and holds_labels(n)
-    ]
-
-
-def _is_key(key: Ints, bets: Bets, rows: Ints) -> bool:
-    """Whether most values that repeat have one result, beyond what their odds would bring about."""
-    rows, key = rows[key >= 0], key[key >= 0]
-    sizes, wins = np.bincount(key), np.bincount(key, bets.won[rows])
-    one_result = ((wins == 0) | (wins == sizes))[sizes > 1]
-    return len(one_result) >= 5 and float(one_result.mean()) >= 0.6 and _agree(key, bets, rows)
-
-
-def _agree(key: Ints, bets: Bets, rows: Ints) -> bool:
-    """Whether the surprises of bets with one value go together, by more than three standard errors."""
-    surprise = np.nan_to_num(bets.won[rows] - 1 / bets.odds[rows])
-    surprise -= surprise.mean()
-    totals, squares = np.bincount(key, surprise), np.bincount(key, surprise**2)
-    spread = np.sqrt(2 * max(squares @ squares - (surprise**4).sum(), 0))
-    return bool(totals @ totals - squares.sum() > 3 * spread + 1e-9)
+    return values >= 4 and agree(key[rows], bets, rows)

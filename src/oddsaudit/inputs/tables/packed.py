@@ -109,7 +109,11 @@ def hashes(cells: Padded, attempt: int = 1) -> Words:
         words = _words(piece)
         mixed, factors = words >> 29, _factors(words.shape[1], attempt)
         mixed ^= words
-        found: Words = mixed[:, 0] * factors[0] if len(factors) == 1 else np.einsum("ij,j", mixed, factors)
+        if len(factors) > 4:  # a product of matrices is slow for short rows
+            return np.matvec(mixed, factors)
+        found: Words = mixed[:, 0] * factors[0]
+        for word, factor in zip(mixed.T[1:], factors[1:], strict=True):
+            found += word * factor
         return found
 
     return of(cells) if cells.nbytes <= _CACHED else np.concatenate(list(map(of, in_pieces(cells))))

@@ -40,7 +40,7 @@ def combined(keys: Iterable[Ints]) -> Ints:
 
 def _ranks(keys: NDArray[np.int64]) -> Ints:
     """Each key's place among the different ones, and -1 for -1. Counting is quicker than sorting."""
-    if (largest := int(keys.max(initial=0))) > 16 * len(keys):
+    if (largest := int(keys.max(initial=0))) > 4 * len(keys):
         values, places = np.unique(keys, return_inverse=True)
         return places - int(values[0] < 0)
     keys_ = keys.astype(np.intp, copy=False)

@@ -161,6 +161,8 @@ def closing(record: BettingRecord) -> str:
     elif line.value.low > 0 >= line.least.low:
         least = percent(line.least.value, signed=True)
         reading = f"no evidence of an edge, as it is {least} if the margin is spread otherwise"
+    elif line.value.high < 0:
+        reading = "you took worse odds than the fair close"
     else:
         reading = "no evidence of an edge"
     value = percent(line.value.value, signed=True)

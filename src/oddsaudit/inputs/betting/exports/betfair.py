@@ -84,13 +84,16 @@ def _read_settled(table: Table, options: Options) -> Bets:
     risk = np.where(lay, np.where(liability > 0, liability, stake * (odds - 1)), stake)
     bets = Bets.plain(np.where(lay, odds / (odds - 1), odds), risk, profit > 0)
     table.notes += [LAY_NOTE] * bool((lay & table.kept).any())
-    event, market = _event_and_market(column["Description"], column["Settled"])
+    event, market = _event_and_market(column["Description"], column["Settled"], "fee" in options)
     bets = with_settled(bets, profit, every, table)
     return replace(bets, time=placed, cluster=event, market=market, groups=kind_of_bet(lay))
 
 
-def _event_and_market(description: Column, settled: Column) -> tuple[Ints, Ints]:
-    """From "EVENT SELECTION-MARKET | ID". A match is known by its start, and a race by when it was settled."""
+def _event_and_market(description: Column, settled: Column, charged: bool) -> tuple[Ints, Ints | None]:
+    """From "EVENT SELECTION-MARKET | ID". A match is known by its start, and a race by when it was settled.
+
+    Markets matter only where commission is `charged`.
+    """
     cells = description if description.is_text else Cells(description.value_keys(), description.codes)
     title = rewritten(cells, lambda each: texts.part(each, 0, texts.find(each, "|")))
     text = title.value_keys()
@@ -100,12 +103,13 @@ def _event_and_market(description: Column, settled: Column) -> tuple[Ints, Ints]
     first = texts.numbered(texts.part(text, 0, texts.find(text, " ")))
     is_match = title.spread(versus < np.strings.str_len(text))
     start = np.where(versus < np.strings.str_len(text), match + first.max() + 1, first).take(title.codes)
-    name = texts.numbered(texts.after_last(text, "-")).take(title.codes)
     seconds = _seconds(settled)
-    # A return match is weeks later.
-    when = np.unique(seconds, return_inverse=True)[1]
-    week = where(np.isnan(seconds), -1, np.floor(seconds / (7 * DAY)))
-    event = codes.combined([start, np.where(is_match, (week - week.min()).astype(np.intp), when)])
+    when = np.fmax(seconds - np.fmin.reduce(seconds) + 1, 0).astype(np.intp)
+    week = np.fmax(np.floor(seconds / (7 * DAY)), 0).astype(np.intp)  # a return match is weeks later
+    event = codes.combined([start, np.where(is_match, week, when)])
+    if not charged:
+        return event, None
+    name = texts.numbered(texts.after_last(text, "-")).take(title.codes)
     return event, codes.dense(codes.combined([event, name, when]))
 
 
