@@ -1,5 +1,11 @@
 """The tables of backtests and systems, for the terminal, the page and data frames alike."""
 
+__lazy_modules__ = [
+    "oddsaudit.analyses.money.breakdown",
+    "oddsaudit.analyses.money.strategies",
+    "oddsaudit.analyses.systems.results",
+]
+
 from collections.abc import Sequence
 
 from oddsaudit.analyses.money.breakdown import Slice

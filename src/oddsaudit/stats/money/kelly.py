@@ -74,26 +74,21 @@ def kelly_stakes(belief: Floats, cost: Floats, fields: Fields) -> Floats:
     Where several sets of stakes do equally well, as in a fair book, this is the smallest.
     """
     cost = np.where((cost > 0) & (cost < 1), cost, 1.0)  # a claim that costs 1 is never worth buying
-    reserve = np.empty(len(fields))
-    for width, events, outcomes in fields.rectangles():
-        reserve[events] = _reserve(belief[outcomes].reshape(-1, width), cost[outcomes].reshape(-1, width))
-    stakes: Floats = belief - fields.spread(reserve) * cost
+    stakes: Floats = belief - fields.spread(_reserve(belief, cost, fields)) * cost
     return np.where(stakes > _ROUNDING * belief, stakes, 0.0)
 
 
-def _reserve(belief: Floats, cost: Floats) -> Floats:
-    """The share of the bankroll to keep back in each row.
+def _reserve(belief: Floats, cost: Floats, fields: Fields) -> Floats:
+    """The share of the bankroll to keep back in each event.
 
     Backing the best few outcomes keeps back (the belief left out) / (1 - the cost taken in). That falls for
     as long as the next outcome is worth adding, and then rises, so the answer is its minimum.
     """
-    order = np.argsort(-belief / cost, axis=1)
-    belief, cost = np.take_along_axis(belief, order, 1), np.take_along_axis(cost, order, 1)
-    left_out = np.zeros(belief.shape)
-    left_out[:, :-1] = np.cumsum(belief[:, :0:-1], axis=1)[:, ::-1]
-    room = 1 - np.cumsum(cost, axis=1)
-    candidates: Floats = np.divide(left_out, room, out=np.ones(belief.shape), where=room > _ROUNDING)
-    reserve: Floats = candidates.min(axis=1, initial=1.0)
+    worth = belief / cost
+    left_out = fields.spread(fields.sum(belief)) - fields.ahead(belief, worth) - belief
+    room = 1 - fields.ahead(cost, worth) - cost
+    candidates: Floats = np.divide(left_out, room, out=np.ones(len(belief)), where=room > _ROUNDING)
+    reserve: Floats = fields.reduce(np.minimum, candidates).clip(0, 1)
     return reserve
 
 
