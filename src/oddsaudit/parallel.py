@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from oddsaudit import progress
 
-# Elements. Shorter arrays hold the lock. Longer ones would multiply the memory, and delay Ctrl-C.
+# Elements. Shorter arrays hold the lock. Longer ones would multiply the memory.
 _WORTH_THREADS = range(15_000, 3_000_000)
 _MOST_THREADS = 4
 
@@ -17,8 +17,11 @@ def run_all[T](task: str, jobs: Sequence[Callable[[], T]], *, size: int) -> list
     threads = min(_threads(), len(jobs))
     if threads < 2 or size not in _WORTH_THREADS:
         return _collected(task, (job() for job in jobs), len(jobs))
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(threads)
+    try:
         return _collected(task, pool.map(lambda job: job(), jobs), len(jobs))
+    finally:
+        pool.shutdown(wait=not isinstance(sys.exception(), KeyboardInterrupt), cancel_futures=True)
 
 
 def ahead[T, R](work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:

@@ -53,6 +53,10 @@ def run() -> None:
     reuse_memory()
     try:
         main()
+    except SystemExit as end:
+        if end.code == INTERRUPTED:
+            os._exit(INTERRUPTED)  # Python's own exit waits for threads that are still at work
+        raise
     finally:
         gc.freeze()  # no last search on the way out
 
