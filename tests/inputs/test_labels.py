@@ -31,8 +31,8 @@ def test_each_name_is_shown_as_typed_and_can_be_asked_for():
 
 
 def test_spellings_that_are_merged_are_named_but_padding_is_not():
-    markets = read(["Aa", "AA", " B", "B ", "12.0", "12"], by="name")
-    assert markets.groups["name"].names == ("12", "Aa", "B")
+    markets = read(["Aa", "AA", " B", "B ", "12.0", "12", "S\u00e9rie A", "Se\u0301rie\u00a0A"], by="name")
+    assert markets.groups["name"].names == ("12", "Aa", "B", "S\u00e9rie A")
     (note,) = (note for note in markets.provenance.notes if "one name" in note)
     assert ": 'Aa' and 'AA'. Rename" in note
 

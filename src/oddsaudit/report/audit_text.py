@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from oddsaudit.analyses.findings import Finding
 from oddsaudit.analyses.study import Study
+from oddsaudit.analyses.verdict import profits
 from oddsaudit.report import text_tables as tables
 from oddsaudit.report.highlights import highlights
 from oddsaudit.report.terminal import paragraph
@@ -34,18 +35,25 @@ def audit_text(study: Study) -> str:
 def _verdict(study: Study) -> Iterator[str]:
     yield "In detail"
     yield from paragraph(study.verdict.text)
-    yield from paragraph(study.verdict.money or "")
+    if any(finding.significant or finding.doubt for finding in profits(study.findings)[:1]):
+        yield from paragraph(study.verdict.money or "")
     shown, more = highlights(study, _FINDINGS)
     for finding in shown:
-        yield from paragraph(_finding(finding, named=len(study.sources) > 1 and not finding.other), "- ")
+        yield from paragraph(_finding(study, finding), "- ")
     if more:
         yield f"{counted(more, 'more finding')} in the report (--html FILE)."
 
 
-def _finding(finding: Finding, *, named: bool) -> str:
+def _finding(study: Study, finding: Finding) -> str:
+    """Its claim. The figures are in the page, but whoever brought a model gets those on it here."""
+    named = len(study.sources) > 1 and not finding.other
+    of_model = any(
+        name in study.sources and study.sources[name].is_forecast for name in (finding.source, finding.other)
+    )
+    text = finding.text if of_model else finding.claim
     pvalue = "under 0.001" if finding.adjusted_pvalue < 0.001 else f"{finding.adjusted_pvalue:.3f}"
     doubt = "; doubtful, as the sample may be selected on its results" if finding.caveat else ""
-    return f"{finding.text} ({f'{finding.source}; ' * named}adjusted p {pvalue}{doubt})"
+    return f"{text} ({f'{finding.source}; ' * named}adjusted p {pvalue}{doubt})"
 
 
 def _input(study: Study) -> Iterator[str]:

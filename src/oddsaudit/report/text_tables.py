@@ -75,8 +75,7 @@ def scores(study: Study) -> Iterator[str]:
     yield from _named([[*row, cell] for row, cell in zip(rows, alike, strict=False)] if alike else rows)
     if alike:
         yield from paragraph(
-            f"These scores are on different events. Compare them only like for like: less that of {against}, on "
-            "the events that both cover."
+            f"The sources' events differ. Like for like is the score less {against}'s, on shared ones."
         )
     if len(sources) > _SOURCES:
         yield f"{counted(len(sources) - _SOURCES, 'more source')} in the report (--html FILE)."

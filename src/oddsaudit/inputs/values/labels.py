@@ -1,5 +1,7 @@
 """The names that a report shows for a column's values."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +11,8 @@ from oddsaudit.inputs.tables.table import Column
 from oddsaudit.stats.arrays import Ints
 
 _TOLD = 3
-_UNSEEN = "\u200b\ufeff"
+_SPACE = re.compile(r"\s")
+_UNSEEN = str.maketrans("", "", "\u200b\ufeff")
 
 
 def as_typed(column: Column, codes: Ints, names: Sequence[str]) -> list[str]:
@@ -33,6 +36,8 @@ def as_typed(column: Column, codes: Ints, names: Sequence[str]) -> list[str]:
 
 
 def _typed(cell: str) -> str:
-    """Without padding, or the ".0" that a data frame gives a whole number."""
+    """Without what cannot be seen, such as padding, or the ".0" that a data frame gives a whole number."""
     plain = tidy(cell)
-    return plain if plain.lstrip("-").isdigit() and cell.isascii() else cell.strip().strip(_UNSEEN).strip()
+    if plain.lstrip("-").isdigit() and cell.isascii():
+        return plain
+    return _SPACE.sub(" ", unicodedata.normalize("NFC", cell).translate(_UNSEEN)).strip()
