@@ -1,23 +1,25 @@
 """A table with one row for each bet, under headers that say what they hold."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.betting import profits, settle
 from oddsaudit.inputs.betting.bets import Bets, where
+from oddsaudit.inputs.betting.choice import choose
 from oddsaudit.inputs.betting.closing import closing_chances
 from oddsaudit.inputs.betting.details import kind_of_bet, times_of, usual_groups
-from oddsaudit.inputs.betting.headers import Headers, choose, plain_name
+from oddsaudit.inputs.betting.headers import Headers, plain_name
 from oddsaudit.inputs.betting.kinds import Kinds, each_way_stakes, free_stakes, kinds, laid
 from oddsaudit.inputs.betting.legs import Legs
 from oddsaudit.inputs.betting.lines import movement
 from oddsaudit.inputs.betting.overlap import drop_repeated_bets
 from oddsaudit.inputs.betting.prices import Notation, notation
-from oddsaudit.inputs.betting.related import columns_to_search, with_related
+from oddsaudit.inputs.betting.related import columns_to_search, naming_columns, with_related
 from oddsaudit.inputs.betting.results import Ended, endings, is_any, is_result, turned_by_side
 from oddsaudit.inputs.keywords import names
 from oddsaudit.inputs.names import shown
@@ -43,20 +45,34 @@ def read_plain(
     headers = choose(table, options, known)
     afterwards = [name for role in ("result", "profit", "returns") for name in headers.roles.get(role, ())]
     refuse_hindsight(options, table.has, afterwards)
-    asked = [*names(options, "by", table.has), *(each.column for each in conditions(options, table.has))]
-    table.load([*headers.used, *filter(table.has, asked), *(() if trusted else columns_to_search(headers))])
+    table.load(
+        [*headers.used, *asked_columns(table, options), *(() if trusted else columns_to_search(headers))]
+    )
     _tell_bets_from_totals(headers)
     keep_rows(table, options)
     profits.require_one_currency(headers, options)
-    time = times_of(headers["time"], "time" in options) if "time" in headers else None
+    jobs: list[Callable[[], Any]] = [
+        lambda: times_of(headers["time"], "time" in options) if "time" in headers else None,
+        lambda: headers.ids_repeat,
+        lambda: (
+            {} if trusted else {name: table.optional(name).identities() for name in naming_columns(table)}
+        ),
+    ]
+    time, _, keys = table.side_by_side(jobs)
     bets = _read_rows(headers, time, options, words, trusted)
     bets = replace(bets, time=time, groups={**usual_groups(headers), **bets.groups})
     if not trusted:
-        bets = with_related(bets, headers, options)
+        bets = with_related(bets, headers, keys, options)
         settle.require_losers(headers, bets)
     if "commission" in headers and "fee" not in options:
         bets = profits.less_commission(bets, headers["commission"])
     return bets
+
+
+def asked_columns(table: Table, options: Options) -> list[str]:
+    """Those that the user groups or chooses by, to be read in the same pass as the rest."""
+    asked = [*names(options, "by", table.has), *(each.column for each in conditions(options, table.has))]
+    return list(filter(table.has, asked))
 
 
 def _tell_bets_from_totals(headers: Headers) -> None:

@@ -1,7 +1,7 @@
 """Bets that may win and lose together: the fills of one market, and the markets of one match."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -42,11 +42,10 @@ def columns_to_search(headers: Headers) -> list[str]:
     )
 
 
-def with_related(bets: Bets, headers: Headers, options: Options) -> Bets:
-    """Set `cluster`, and `market` for commission."""
+def with_related(bets: Bets, headers: Headers, keys: Mapping[str, Ints], options: Options) -> Bets:
+    """Set `cluster`, and `market` for commission. `keys` are the codes of the `naming_columns`."""
     table, given = headers.table, names(options, "cluster", headers.table.has)
     vouched = [name_key(name) for name in given] == ["none"] and not table.has("none")
-    keys = {name: table.optional(name).identities() for name in naming_columns(table)}
     named = {name: key for name, key in keys.items() if _names_one_thing(table, name, key, bets)}
     markets = [key for name, key in named.items() if matching([name], _MARKET)][:1]
     if given and not vouched:

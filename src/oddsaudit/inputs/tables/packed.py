@@ -37,8 +37,12 @@ class Packed:
 
     def reduced(self) -> Packed:
         """With each different cell once, unless they start like ids."""
-        if len(self.cells) > 2 * _TRIED and len(distinct(self.cells[:_TRIED])[0]) == _TRIED:
-            return self
+        if len(self.cells) > 4 * _TRIED:
+            head = self.cells.take(distinct(self.cells[:_TRIED])[0])
+            if len(head) == _TRIED:
+                return self
+            if len(head) < _TRIED // 8 and (places := _looked_up(self.cells, head)) is not None:
+                return Packed(head, places)
         rows, places = distinct(self.cells)
         if len(rows) == len(places):
             return self
@@ -96,7 +100,7 @@ def in_pieces(cells: Padded) -> Iterator[Padded]:
 def distinct(cells: Padded) -> tuple[Ints, Ints]:
     """Where each different cell first appears, and each cell's place among those."""
     first = _first_equal(cells)
-    rows = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+    rows = np.flatnonzero(first == np.arange(len(first)))
     place = np.empty(len(first), np.intp)
     place[rows] = np.arange(len(rows))
     return rows, place.take(first)
@@ -162,31 +166,43 @@ def _factors(words: int, attempt: int) -> Words:
     return np.array([pow(_ODD, attempt * LONGEST + word, 1 << 64) for word in range(words)], np.uint64)
 
 
-def _first_equal(cells: Padded) -> NDArray[np.int32]:
+def _slots(cells: Padded, bits: int, attempt: int = 1) -> Ints:
+    slots = hashes(cells, attempt)
+    slots >>= 64 - bits
+    return slots.view(np.int64).astype(np.intp, copy=False)
+
+
+def _looked_up(cells: Padded, known: Padded) -> NDArray[np.uint8] | None:
+    """Each cell's place among a few known ones. None if one is not there, or has lost its slot."""
+    table = np.zeros(1 << 16, np.uint8)
+    table[_slots(known, 16)] = np.arange(len(known))
+    places = table.take(_slots(cells, 16))
+    return places if known.take(places).tobytes() == cells.tobytes() else None
+
+
+def _first_equal(cells: Padded) -> Ints:
     """For each cell, the first one that equals it. Cells that lose their slot in the hash table try again."""
-    first = rows = np.arange(len(cells), dtype=np.int32)
+    first = rows = np.arange(len(cells))
     for attempt in count(1):
-        bits, slots = len(rows).bit_length() + 1, hashes(cells, attempt)
-        slots >>= 64 - bits
-        table = np.empty(1 << bits, np.int32)
-        table[slots.view(np.int64)[::-1]] = np.arange(
-            len(rows) - 1, -1, -1, np.int32
-        )  # the last written stays
-        found, words = table.take(slots.view(np.int64).astype(np.intp, copy=False)), _words(cells)
+        bits = len(rows).bit_length() + 1
+        slots, table = _slots(cells, bits, attempt), np.empty(1 << bits, np.int32)
+        table[slots[::-1].copy()] = np.arange(len(rows) - 1, -1, -1, np.int32)  # the last written stays
+        found = table.take(slots).astype(np.intp)
         if attempt == 1:
             first = found
         else:
             first[rows] = rows.take(found)
-        if not (lost := _differing(words, found)).any():
+        if not len(lost := _differing(_words(cells), found)):
             break
-        rows, cells = rows[lost], cells[lost]
+        rows, cells = rows.take(lost), cells.take(lost)
     return first
 
 
-def _differing(words: Words, others: NDArray[np.int32]) -> Bools:
+def _differing(words: Words, others: Ints) -> Ints:
     """The rows that are not equal to the row that `others` names."""
-    differ, step = np.zeros(len(words), dtype=bool), _CACHED // 8 // words.shape[1]
-    for start in range(0, len(words), step):
+    width, found = words.shape[1], []
+    for start in range(0, len(words) or 1, step := _CACHED // 8 // width):
         unequal = words.take(others[start : start + step], axis=0) != words[start : start + step]
-        differ[start + np.flatnonzero(unequal) // words.shape[1]] = True
-    return differ
+        rows = np.flatnonzero(unequal) // width
+        found.append(start + (rows[np.diff(rows, prepend=-1) > 0] if len(rows) and width > 1 else rows))
+    return np.concatenate(found)

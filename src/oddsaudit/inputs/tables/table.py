@@ -165,11 +165,13 @@ class Table:
                 self._row_numbers[index] = self._collect(index, found, collectors)
             for name in collectors.keys() - found.keys():
                 collectors[name].add_blanks(len(self._row_numbers[index]))
-        rows = sum(map(len, self._row_numbers.values()))
-        finished = run_all(
-            "Reading", [each.finish for each in collectors.values()], size=rows * (rows > _LARGE)
-        )
+        finished = self.side_by_side([each.finish for each in collectors.values()])
         self._cells |= zip(collectors, finished, strict=True)
+
+    def side_by_side[T](self, jobs: Sequence[Callable[[], T]]) -> list[T]:
+        """The results of jobs on columns that have been loaded. At most one may add notes or drop rows."""
+        rows = sum(map(len, self._row_numbers.values()))
+        return run_all("Reading", jobs, size=rows) if rows > _LARGE else [job() for job in jobs]
 
     def _collect(
         self, index: int, found: dict[str, int], collectors: dict[str, Collector]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from oddsaudit.inputs.betting.bets import Bets
 from oddsaudit.inputs.betting.exports.export import Export, has
-from oddsaudit.inputs.betting.plain import read_plain
+from oddsaudit.inputs.betting.plain import asked_columns, read_plain
 from oddsaudit.inputs.names import value_key
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.tables.table_file import Part
@@ -39,7 +39,7 @@ def _prepare(part: Part) -> None:
 
 
 def _read(table: Table, options: Options) -> Bets:
-    table.load(_READ)
+    table.load([*_READ, *asked_columns(table, options)])
     money, units = (numbers(table.column(f"{name} Wagered")) > 0 for name in ("Money", "Units"))
     is_settled = table.column("Result").matches(lambda cell: value_key(cell) in ("win", "loss"))
     name = "Units" if (table.kept & is_settled & units & ~money).any() else "Money"

@@ -1,8 +1,10 @@
 """Betfair's three statements: settled bets in any language, bet history, and profit and loss by market."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from oddsaudit.inputs.betting.exports.export import Export
 from oddsaudit.inputs.betting.headers import matching, says
 from oddsaudit.inputs.betting.kinds import LAY_NOTE
 from oddsaudit.inputs.betting.overlap import drop_repeated_rows
-from oddsaudit.inputs.betting.plain import read_plain
+from oddsaudit.inputs.betting.plain import asked_columns, read_plain
 from oddsaudit.inputs.betting.profits import with_settled
 from oddsaudit.inputs.names import value_key
 from oddsaudit.inputs.tables.cells import Cells
@@ -66,10 +68,14 @@ def _name_columns(part: Part) -> None:
 
 def _read_settled(table: Table, options: Options) -> Bets:
     """No word is needed: a lay has a liability, and the profit says who won."""
-    table.load(_SETTLED[:-1])
+    table.load([*_SETTLED[:-1], *asked_columns(table, options)])
     keep_rows(table, options)
     column = {name: table.column(name) for name in _SETTLED[:-1]}
-    placed = _seconds(column["Placed"])
+    jobs: list[Callable[[], Any]] = [
+        partial(_titles, column["Description"]),
+        lambda: (_seconds(column["Placed"]), _seconds(column["Settled"])),
+    ]
+    (title, text), (placed, settled) = table.side_by_side(jobs)
     every = np.ones(len(table), dtype=bool)
     described = [column[name] for name in ("Description", "Odds", "Stake")]
     has_id = bool(_BET_ID.search(column["Description"].text(0)))
@@ -84,26 +90,31 @@ def _read_settled(table: Table, options: Options) -> Bets:
     risk = np.where(lay, np.where(liability > 0, liability, stake * (odds - 1)), stake)
     bets = Bets.plain(np.where(lay, odds / (odds - 1), odds), risk, profit > 0)
     table.notes += [LAY_NOTE] * bool((lay & table.kept).any())
-    event, market = _event_and_market(column["Description"], column["Settled"], "fee" in options)
+    event, market = _event_and_market(title, text, settled, "fee" in options)
     bets = with_settled(bets, profit, every, table)
     return replace(bets, time=placed, cluster=event, market=market, groups=kind_of_bet(lay))
 
 
-def _event_and_market(description: Column, settled: Column, charged: bool) -> tuple[Ints, Ints | None]:
+def _titles(description: Column) -> tuple[Cells, texts.Texts]:
+    """The descriptions without their ids, and the keys of these."""
+    cells = description if description.is_text else Cells(description.value_keys(), description.codes)
+    title = rewritten(cells, lambda each: np.strings.rstrip(texts.part(each, 0, texts.find(each, "|"))))
+    return title, title.value_keys()
+
+
+def _event_and_market(
+    title: Cells, text: texts.Texts, seconds: Floats, charged: bool
+) -> tuple[Ints, Ints | None]:
     """From "EVENT SELECTION-MARKET | ID". A match is known by its start, and a race by when it was settled.
 
     Markets matter only where commission is `charged`.
     """
-    cells = description if description.is_text else Cells(description.value_keys(), description.codes)
-    title = rewritten(cells, lambda each: texts.part(each, 0, texts.find(each, "|")))
-    text = title.value_keys()
     versus = texts.find(text, " v ", " vs ", " x ", " @ ")
     away = texts.find(text, " ", start=versus + 1) + 1
     match = texts.numbered(texts.part(text, 0, texts.find(text, " ", start=away)))
     first = texts.numbered(texts.part(text, 0, texts.find(text, " ")))
     is_match = title.spread(versus < np.strings.str_len(text))
     start = np.where(versus < np.strings.str_len(text), match + first.max() + 1, first).take(title.codes)
-    seconds = _seconds(settled)
     when = np.fmax(seconds - np.fmin.reduce(seconds) + 1, 0).astype(np.intp)
     week = np.fmax(np.floor(seconds / (7 * DAY)), 0).astype(np.intp)  # a return match is weeks later
     event = codes.combined([start, np.where(is_match, week, when)])

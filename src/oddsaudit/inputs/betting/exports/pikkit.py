@@ -1,14 +1,17 @@
 """Pikkit's transactions: a row for each slip."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from oddsaudit.inputs.betting.bets import Bets, day_numbers, where
 from oddsaudit.inputs.betting.exports import texts
 from oddsaudit.inputs.betting.exports.export import Export, has
-from oddsaudit.inputs.betting.plain import read_plain
+from oddsaudit.inputs.betting.plain import asked_columns, read_plain
 from oddsaudit.inputs.betting.related import linked
 from oddsaudit.inputs.betting.results import Ended
 from oddsaudit.inputs.tables.table import Table
@@ -34,10 +37,13 @@ _NIGHT = 10 * 3600  # an American evening's games are settled by 10:00 UTC
 
 
 def _read(table: Table, options: Options) -> Bets:
-    table.load([*chain(*_COLUMNS.values()), *_ALSO_READ])
-    bets = read_plain(
-        table, {"odds_format": "decimal", **options}, _COLUMNS, words={"placed": Ended.OPEN}, trusted=True
-    )
+    table.load([*chain(*_COLUMNS.values()), *_ALSO_READ, *asked_columns(table, options)])
+    asked, words = {"odds_format": "decimal", **options}, {"placed": Ended.OPEN}
+    jobs: list[Callable[[], Any]] = [
+        partial(read_plain, table, asked, _COLUMNS, words=words, trusted=True),
+        partial(_games, table.fork()),
+    ]
+    bets, (games, slips) = table.side_by_side(jobs)
     # A profitable cash-out shows its return in place of the odds taken, which were longer.
     hidden = bets.cashed & (bets.profit > 0)
     if hidden.any() and (others := table.kept & ~hidden).any():
@@ -45,11 +51,13 @@ def _read(table: Table, options: Options) -> Bets:
         odds, paying = (np.where(hidden, np.maximum(each, usual), each) for each in (bets.odds, bets.paying))
         closing = bets.closing and replace(bets.closing, chance=np.where(hidden, np.nan, bets.closing.chance))
         bets = replace(bets, odds=odds, paying=paying, closing=closing)
-    return replace(bets, cluster=_games(table))
+    games = where(~table.kept.take(slips), -1, games)
+    is_singles = np.array_equal(slips, np.arange(len(table)))
+    return replace(bets, cluster=linked([games]) if is_singles else linked([games], [slips], len(table)))
 
 
-def _games(table: Table) -> Ints:
-    """Slips with a leg on one game. The description of a leg ends with the home team, spelt as its book likes."""
+def _games(table: Table) -> tuple[Ints, Ints]:
+    """Each leg's game and row. Its description ends with the home team, spelt as its book likes."""
     info = table.optional("bet_info")
     rest, holder, homes, holders = info.value_keys(), np.arange(len(info.values)), [], []
     while len(rest):
@@ -61,7 +69,7 @@ def _games(table: Table) -> Ints:
         rest, holder = texts.part(rest[~is_last], end[~is_last] + 3, length[~is_last]), holder[~is_last]
     holder = np.concatenate(holders)
     if not len(holder):
-        return np.arange(len(table))
+        return holder, holder
     home = texts.numbered(np.concatenate(homes))[np.argsort(holder, kind="stable")]
     counts = np.bincount(holder, minlength=len(info.values))
     legs = counts.take(info.codes)
@@ -69,8 +77,7 @@ def _games(table: Table) -> Ints:
     places = np.arange(len(rows)) + (np.cumsum(counts).take(info.codes) - np.cumsum(legs)).take(rows)
     settled = read_seconds(table.optional("time_settled_iso"))
     day = day_numbers(where(np.isinf(settled), np.nan, settled) - _NIGHT) + 1
-    game = where(~table.kept.take(rows), -1, codes.combined([home.take(places), day.take(rows)]))
-    return linked([game]) if (legs == 1).all() else linked([game], [rows], len(table))
+    return codes.combined([home.take(places), day.take(rows)]), rows
 
 
 EXPORT = Export(
