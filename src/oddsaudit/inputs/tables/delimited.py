@@ -41,8 +41,8 @@ class TextFile(Part):
     ) -> None:
         """`path` is a file that holds just this text."""
         self.name, self.text, self._path = name, text, path
-        above = header_row or _LEADING_COMMENTS.findall(start := text[:_BLOCK])[0].count("\n")
-        is_plain = _WIDE.match(start) and not above  # ten filled cells are no title
+        above = header_row or _LEADING_COMMENTS.findall(text[:_BLOCK])[0].count("\n")
+        is_plain = _WIDE.match(text[:1000]) and not above  # ten filled cells are no title
         self.separator, header = self._sniff(
             self._head(6 if is_plain else 2 * SAMPLE_ROWS + above), header_row, above
         )
