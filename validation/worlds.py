@@ -87,20 +87,37 @@ def two_signals(rng: np.random.Generator, n: int) -> Columns:
 
 
 def last_trades(
-    rng: np.random.Generator, n: int, venues: str = "ab", *, prices: Prices = ANY, slope: float = 1.0
+    rng: np.random.Generator,
+    n: int,
+    venues: str = "ab",
+    *,
+    prices: Prices = ANY,
+    slope: float = 1.0,
+    at_ask: float = 0.5,
 ) -> Columns:
     """Each venue's last trade is 2 cents either side of one chance, in whole cents from 1 to 99."""
     chance = prices(rng, n)
-    trades = {name: (chance + rng.choice([-0.02, 0.02], n)).round(2).clip(0.01, 0.99) for name in venues}
+    trades = {
+        name: (chance + np.where(rng.random(n) < at_ask, 0.02, -0.02)).round(2).clip(0.01, 0.99)
+        for name in venues
+    }
     return trades | {"outcome": _settled(rng, chance, slope)}
 
 
 def rounded(
-    rng: np.random.Generator, n: int, tick: float, prices: Prices, *, lowest: float = 0.0, slope: float = 1.0
+    rng: np.random.Generator,
+    n: int,
+    tick: float,
+    prices: Prices,
+    *,
+    lowest: float = 0.0,
+    slope: float = 1.0,
+    share: float = 1.0,
 ) -> Columns:
+    """A `share` of the prices are rounded to the `tick`, and the rest to cents."""
     chance = prices(rng, n)
-    price = (tick * np.rint(chance / tick)).round(2).clip(lowest, 1 - lowest)
-    return {"price": price, "outcome": _settled(rng, chance, slope)}
+    price = np.where(np.arange(n) < share * n, tick * np.rint(chance / tick), chance)
+    return {"price": price.round(2).clip(lowest, 1 - lowest), "outcome": _settled(rng, chance, slope)}
 
 
 def floored(
@@ -211,13 +228,18 @@ def several_a_day(rng: np.random.Generator, n: int, days: int, each: int, **opti
     return made
 
 
-def fading_shocks(rng: np.random.Generator, days: int, size: int, correlation: float, kept: float) -> Columns:
-    """Each day's shock has this share of the last one `kept` in it."""
+def fading_shocks(
+    rng: np.random.Generator, days: int, size: int, correlation: float, kept: float, *, upsets: bool = False
+) -> Columns:
+    """Each day's shock has this share of the last one `kept` in it. It is to Yes, or else to the `upsets`."""
     shock = rng.standard_normal(days)
     for day in range(1, days):
         shock[day] = kept * shock[day - 1] + np.sqrt(1 - kept**2) * shock[day]
     price, day = ANY(rng, days * size), np.repeat(np.arange(days), size)
-    latent = np.sqrt(correlation) * shock[day] + np.sqrt(1 - correlation) * rng.standard_normal(len(day))
+    way = np.sign(price - 0.5) if upsets else 1
+    latent = np.sqrt(correlation) * shock[day] * way + np.sqrt(1 - correlation) * rng.standard_normal(
+        len(day)
+    )
     return {"price": price, "outcome": latent < ndtri(price), "date": START + day * DAY}
 
 
@@ -241,3 +263,10 @@ def mixed_crashes(rng: np.random.Generator, days: int, size: int, chance: float)
     """Dated longshots that may crash, beside as many other prices that do not."""
     parts = crashes(rng, days, size, chance, between(0.03, 0.06), "date"), shared_days(rng, days, size)
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def dated(rng: np.random.Generator, markets: Markets, days: int) -> Markets:
+    """Each cluster, or each event, settles on one of so many days."""
+    day = rng.integers(0, days, len(markets))
+    time = START + (day if markets.cluster is None else day[markets.cluster]) * DAY
+    return replace(markets, time=time.astype("datetime64[s]"))

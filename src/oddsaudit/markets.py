@@ -16,7 +16,7 @@ from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import Fields, pick
 from oddsaudit.stats.uncertainty.clusters import Clusters
-from oddsaudit.stats.uncertainty.shared_luck import LOPSIDED, SharedLuck, day_numbers
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck, day_numbers
 
 YES_NO = ("Yes", "No")
 
@@ -241,14 +241,17 @@ class Markets:
     def shared_luck(self) -> SharedLuck:
         if self.settled_on is None:
             return SharedLuck(self.cluster, repeats=self.repeats)
-        favourites = (
-            self.fields.reduce(np.maximum, self.sources[0].p) if self.sources else np.zeros(len(self))
-        )
+        if not self.sources:
+            return SharedLuck(self.cluster, day_numbers(self.settled_on), repeats=self.repeats)
+        fields, p = self.fields, np.nan_to_num(self.sources[0].p)
+        surprises = [p[fields.starts + self.winner] - fields.sum(p * p)]  # of the favourites
+        if self.labels:
+            surprises.append(self.priced(self.sources[0]) * (self.winner == 0) - fields.firsts(p))
         day = day_numbers(self.settled_on)
-        if self.sources and (span := round((self.sources[0].horizon or 0) / 86_400)) > 1:
+        if (span := round((self.sources[0].horizon or 0) / 86_400)) > 1:
             # Prices taken a week before their ends face the same week's news.
             day = np.where(day < 0, day, np.minimum(day // span * span + span - 1, day.max()))
-        return SharedLuck(self.cluster, day, favourites > LOPSIDED, self.repeats)
+        return SharedLuck(self.cluster, day, fields.reduce(np.maximum, p), self.repeats, surprises)
 
     def __len__(self) -> int:
         return len(self.fields)

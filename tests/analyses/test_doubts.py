@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import linprog
+from scipy.optimize import linprog, minimize
 
 import oddsaudit as oa
 from oddsaudit import simulate
+from oddsaudit.simulate.examples.quoted import place_table
 from oddsaudit.stats.fields import Fields
 from oddsaudit.stats.prices.leeway import Leeway
-from oddsaudit.stats.prices.price_limits import coarse_tick, price_floor
+from oddsaudit.stats.prices.price_limits import coarse_tick, heaped_tick, price_floor
 from validation import worlds
 
 
@@ -144,8 +145,48 @@ def test_coarse_rounding_is_no_bias_and_hides_no_gross_one(tick, lowest):
     assert audited(worlds.rounded(rng(), 5000, tick, worlds.ANY, lowest=lowest, slope=2)).verdict.inefficient
 
 
+@pytest.mark.parametrize(("tick", "share"), [(0.05, 0.5), (0.1, 0.2), (0.2, 0.3)])
+def test_coarse_prices_among_fine_ones_are_no_bias(tick, share):
+    table = worlds.rounded(rng(), 40_000, tick, worlds.log_uniform, share=share)
+    assert heaped_tick(np.r_[table["price"], 1 - table["price"]]) == tick
+    assert audited(table).verdict.inefficient is False
+    assert audited(worlds.rounded(rng(), 5000, tick, worlds.ANY, share=share, slope=1.6)).verdict.inefficient
+
+
+def test_the_best_bet_grows_by_the_distance_to_the_nearest_chances_within_the_margin():
+    quoted, believed = np.array([0.5, 0.3, 0.15, 0.1]), np.array([0.62, 0.29, 0.06, 0.03])
+    fields = Fields.fixed(1, 4)
+    nearest = minimize(
+        lambda p: believed @ np.log(believed / p),
+        quoted / 1.05,
+        bounds=[(1e-6, each) for each in quoted],
+        constraints={"type": "eq", "fun": lambda p: p.sum() - 1},
+        tol=1e-12,
+    )
+    wealth = Leeway.of_margin(quoted / 1.05, quoted, fields).best_bet(believed, fields)
+    assert believed @ wealth == pytest.approx(nearest.fun)
+
+
+def test_a_slope_that_only_the_favourites_carry_past_the_margin_is_found():
+    table = place_table(2000, slope=1.4, margin=0.12, rng=0)
+    markets = oa.read(table, odds="place_odds", outcome="position", event="race", winners="places")
+    assert first(audited(markets), "slope").significant
+
+
+def test_dated_longshots_among_other_prices_may_have_missed_their_crash():
+    table = worlds.mixed_crashes(rng(), 30, 100, 0.0)
+    table["price"][:3000] += 0.03
+    verdict = audited(table).verdict
+    assert (verdict.inefficient, verdict.evidence < 20) == (None, True)
+    assert audited(table, independent_days=True).verdict.inefficient
+
+
+def test_a_column_called_cluster_is_one():
+    assert oa.read(worlds.crashes(rng(), 30, 100, 0.0, worlds.ANY, "cluster")).clusters.count == 30
+
+
 def test_prices_in_cents_have_no_coarse_tick():
-    assert coarse_tick(rng().random(5000).round(2)) == 0
+    assert coarse_tick(rng().random(5000).round(2)) == heaped_tick(rng().random(5000).round(2)) == 0
     assert coarse_tick(np.r_[rng().random(5000).round(1), 0.37]) == 0
 
 

@@ -82,7 +82,7 @@ CASES = [
         partial(places, slope=1.5, margin=0.02),
     ),
     planted("place markets, margin 12%, true logit 2 times the priced one", partial(places, slope=2.0)),
-    # Most of this bias is a margin that lies on the longshots, which is no fault in the prices.
+    # Most of this bias may be a margin that lies on the longshots. Only the favourites pay, and they are few.
     replace(
         planted("place markets, margin 12%, true logit 1.4 times the priced one", partial(places, slope=1.4)),
         targets={},

@@ -46,11 +46,11 @@ def weekly(rng: np.random.Generator) -> dict[str, bool]:
     }
 
 
-def biased(name: str, world: World, least: float = 0.9) -> Case:
+def biased(name: str, world: World) -> Case:
     def trial(rng: np.random.Generator) -> dict[str, bool]:
         return {AT_THE_END: watched(markets_of(world(rng), {})).value >= THRESHOLD}
 
-    return Case("The evidence on biased markets", name, trial, {AT_THE_END: Target(low=least)}, 200)
+    return Case("The evidence on biased markets", name, trial, {AT_THE_END: Target(low=0.9)}, 500)
 
 
 def contracts(rng: np.random.Generator, slope: float = 1.0) -> Markets:
@@ -64,7 +64,7 @@ CASES = [
         "One market, audited after each of 26 weeks",
         weekly,
         {EVER: FALSE_ALARMS},
-        100,
+        300,
     ),
     fair("4,000 contracts", contracts),
     fair("Polymarket-shaped mix", polymarket),
@@ -72,6 +72,18 @@ CASES = [
     fair("400 one-winner events", lambda rng: simulate.races(400, rng=rng)),
     fair("30 clusters of 100 longshots, with a 3% crash", crashes(30, 100, 0.03, LONGSHOTS), cluster="book"),
     fair("100 days of 30 longshots, with a 3% crash", crashes(100, 30, 0.03, LONGSHOTS, "date")),
+    fair(
+        "100 days of 40 longshots with a 3% crash, among other prices",
+        of(worlds.mixed_crashes, 100, 40, 0.03),
+    ),
+    fair(
+        "500 days of 10 longshots at 1-5%, with a 1% crash",
+        crashes(500, 10, 0.01, between(0.01, 0.05), "date"),
+    ),
+    fair(
+        "140 days of 40 prices of 2-30%, with a shock each week, correlation 0.2",
+        days(140, 40, 0.2, lasting=7, prices=between(0.02, 0.3)),
+    ),
     fair("50 days of 40 events, correlation 0.12", days(50, 40, 0.12)),
     fair("50 days of 80 prices of 2-30%, correlation 0.3", days(50, 80, 0.3, prices=between(0.02, 0.3))),
     fair(
@@ -90,10 +102,11 @@ CASES = [
     biased("Slope 0.8: 4,000 contracts", of(contracts, 0.8)),
     biased("Slope 1.25: 4,000 events on 182 days", days(182, 22, slope=1.25)),
     biased("Slope 1.25: 4,000 events on 26 days", days(26, 154, apart=7, slope=1.25)),
-    biased("Slope 1.25: Polymarket-shaped mix, 3,236 markets", of(polymarket, 1.25), 0.8),
+    biased("Slope 1.25: 4,000 events on 26 days in a row", days(26, 154, slope=1.25)),
     biased(
-        "Slope 1.25: 4,000 Polymarket-shaped events on 365 days",
-        days(365, 11, prices=polymarket_mix, slope=1.25),
-        0.8,
+        "Slope 1.25: 4,000 Polymarket-shaped events",
+        lambda rng: simulate.contracts(polymarket_mix(rng, 4000), slope=1.25, rng=rng),
     ),
+    biased("The same on 365 days", days(365, 11, prices=polymarket_mix, slope=1.25)),
+    biased("The same on 182 days", days(182, 22, prices=polymarket_mix, slope=1.25)),
 ]

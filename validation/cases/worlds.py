@@ -12,13 +12,15 @@ from oddsaudit.inputs.reader import read
 from oddsaudit.markets import Markets
 from oddsaudit.simulate.paths import History
 from validation import worlds
-from validation.cases.verdict import PAID, VERDICT
+from validation.cases.verdict import LADDERS, PAID, VERDICT
 from validation.harness import FALSE_ALARMS, POWER, Case, Target, evidence, inefficient
+from validation.markets import MARKETS, polymarket
 from validation.worlds import between, polymarket_mix
 
 type World = Callable[[np.random.Generator], Any]
 
 LONGSHOTS, BOTH = between(0.03, 0.06), {"prob": ["a", "b"]}
+HEADLINE = Target(low=0.95)
 BY_DATE = {"by_date": True, "days": (10, 40), "news": 1.0}
 
 
@@ -37,9 +39,11 @@ def fair(name: str, world: World, samples: int = 500, **options: Any) -> Case:
     return Case("Fair markets as they really are", name, trial, {VERDICT: FALSE_ALARMS}, samples)
 
 
-def beyond(name: str, world: World) -> Case:
+def beyond(name: str, world: World, **options: Any) -> Case:
     """A fair world that one sample cannot tell from a biased one. Its rate is shown, and has no target."""
-    return replace(fair(name, world, 200), table="Fair markets that the default cannot clear", targets={})
+    return replace(
+        fair(name, world, 200, **options), table="Fair markets that the default cannot clear", targets={}
+    )
 
 
 def biased(name: str, world: World, target: Target = POWER, samples: int = 200, **options: Any) -> Case:
@@ -51,6 +55,10 @@ def biased(name: str, world: World, target: Target = POWER, samples: int = 200, 
 
 def of(world: Callable[..., Any], *arguments: Any, **options: Any) -> World:
     return lambda rng: world(rng, *arguments, **options)
+
+
+def in_days(world: World, count: int) -> World:
+    return lambda rng: worlds.dated(rng, world(rng), count)
 
 
 crashes, days, trades = (
@@ -91,7 +99,7 @@ CASES = [
         of(worlds.later_and_earlier, 2000),
         **BOTH,
     ),
-    fair("Two venues' last trades, 2 cents either side; 40,000 events", trades(40_000), 100, **BOTH),
+    fair("Two venues' last trades, 2 cents either side; 40,000 events", trades(40_000), 300, **BOTH),
     fair(
         "One venue's, on chances of 0.5-99.5%; 40,000 events",
         trades(40_000, "a", prices=between(0.005, 0.995)),
@@ -115,7 +123,7 @@ CASES = [
         labels="dog,favourite",
     ),
     fair(
-        "20,000 matches with all the margin on the longshot", of(worlds.shaded, 20_000, lambda q: q**-8), 100
+        "20,000 matches with all the margin on the longshot", of(worlds.shaded, 20_000, lambda q: q**-8), 500
     ),
     fair("The same with all of it on the favourite", of(worlds.shaded, 20_000, lambda q: q**8), 100),
     fair("1% closed early on Yes, priced when all but decided", of(worlds.few_early, 4000, 0.01)),
@@ -124,7 +132,7 @@ CASES = [
         fair(
             f'Daily histories of "by this date" markets, stamped at {stamps}; {ends}',
             of(worlds.dated_history, 1500, stamps=stamps, scheduled=scheduled, **BY_DATE),
-            100,
+            300,
         )
         for stamps, scheduled, ends in (
             ("noon", True, "the close and the end are dates"),
@@ -135,7 +143,7 @@ CASES = [
     fair(
         "Histories with six prices a day, stamped with the date alone",
         of(worlds.several_a_day, 1000, 15, 6),
-        100,
+        300,
     ),
     fair(
         "Histories cut to the last 10 days before each close", of(worlds.last_days, 1000, 10, **BY_DATE), 50
@@ -171,18 +179,60 @@ CASES = [
         of(worlds.rounded, 10_000, 0.1, polymarket_mix),
         100,
     ),
-    beyond(
-        "56 days of 40 events, with a shock that fades by a fifth each day",
-        of(worlds.fading_shocks, 56, 40, 0.1, 0.8),
+    fair(
+        "Chances down to 0.05%, half of them rounded to 5 cents; 20,000 events",
+        of(worlds.rounded, 20_000, 0.05, worlds.log_uniform, share=0.5),
+        200,
     ),
-    beyond(
+    fair(
+        "The same, with a fifth rounded to 10 cents",
+        of(worlds.rounded, 20_000, 0.1, worlds.log_uniform, share=0.2),
+        200,
+    ),
+    fair(
         "30 days of 100 longshots with a 3% crash, among other prices, no cluster named",
         of(worlds.mixed_crashes, 30, 100, 0.03),
     ),
+    fair("100 such days of 40 longshots, with a 2% crash", of(worlds.mixed_crashes, 100, 40, 0.02)),
+    fair(
+        "56 days of 40 events, with a shock that fades by a fifth each day",
+        of(worlds.fading_shocks, 56, 40, 0.1, 0.8),
+    ),
+    fair(
+        "The same shock, to favourites against longshots",
+        of(worlds.fading_shocks, 56, 40, 0.1, 0.8, upsets=True),
+    ),
+    fair(
+        "400 days of 8 events, with a shock that fades by 3% a day",
+        of(worlds.fading_shocks, 400, 8, 0.1, 0.97),
+    ),
+    fair("180 days of 20 events, with a shock each month, correlation 0.1", days(180, 20, 0.1, lasting=30)),
+    beyond("28 days of 100 events, with a shock each week, correlation 0.1", days(28, 100, 0.1, lasting=7)),
+    beyond(
+        "30 days of 200 prices of 3-30%, with a 3% crash, no cluster named",
+        crashes(30, 200, 0.03, between(0.03, 0.3), "date"),
+    ),
+    beyond(
+        "20,000 last trades, three in four of them at the ask", trades(20_000, "a", at_ask=0.75), prob="a"
+    ),
     biased("Slope 2: 4,000 events, rounded to 10 cents", of(worlds.rounded, 4000, 0.1, worlds.ANY, slope=2)),
     biased("Slope 1.5: 3,000 events in one week", days(7, 430, slope=1.5)),
+    biased("Slope 1.25: 4,000 events in one week", days(7, 572, slope=1.25)),
+    biased(
+        "Slope 1.25: the Polymarket-shaped mix, dated over a year",
+        in_days(of(polymarket, 1.25), 365),
+        HEADLINE,
+        1000,
+    ),
+    biased(
+        "Slope 1.2: 700 ladders, dated over a year", in_days(of(MARKETS[LADDERS], 1.2), 365), HEADLINE, 1000
+    ),
     biased("Slope 1.25: 4,000 events on a growing venue", of(worlds.growing_venue, 4000, 1.25)),
     biased("A wave of 5 points and three periods, 6,000 events", of(worlds.waved, 6000, 3, 0.05)),
+    biased(
+        "The same wave, dated over a year",
+        in_days(lambda rng: markets_of(worlds.waved(rng, 6000, 3, 0.05), {}), 365),
+    ),
     biased("A wave of 5 points and 4.7 periods, in any phase", of(worlds.waved, 6000, 4.7, 0.05, None)),
     biased("Slope 1.25: 4,000 events on 365 days", days(365, 11, slope=1.25)),
     biased("Slope 1.25: 4,000 events on 12 days", days(12, 333, apart=30, slope=1.25)),
@@ -190,10 +240,19 @@ CASES = [
         "Slope 1.25: 3,200 Polymarket-shaped events on 100 days",
         days(100, 32, prices=polymarket_mix, slope=1.25),
     ),
+    biased(
+        "The same on 30 days, in which its longshots may have missed a crash",
+        days(30, 107, prices=polymarket_mix, slope=1.25),
+        Target(),
+    ),
     biased("Slope 1.25: 50 days of 80 events, correlation 0.12", days(50, 80, 0.12, slope=1.25)),
     biased("Slope 1.25: last trades in 8,000 events", trades(8000, "a", slope=1.25), prob="a"),
     biased("Slope 1.25: 8,000 events with a floor of 2 cents", of(worlds.floored, 8000, 0.02, 0.98, 1.25)),
     biased("Slope 1.3: 8,000 matches with a margin of 6%", of(worlds.shaded, 8000, np.ones_like, 1.3)),
+    biased(
+        "Slope 1.3: 4,000 events, half of them rounded to 5 cents",
+        of(worlds.rounded, 4000, 0.05, worlds.ANY, slope=1.3, share=0.5),
+    ),
     biased("Slope 1.4: 4,000 events, of which 1% closed early", of(worlds.few_early, 4000, 0.01, slope=1.4)),
     biased("Two venues that each know something, in no known order", of(worlds.two_signals, 2000), **BOTH),
 ]

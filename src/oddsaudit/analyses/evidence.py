@@ -25,11 +25,10 @@ from oddsaudit.stats.uncertainty.evidence import THRESHOLD, Risk, Rounds, Wealth
 type Plan = Literal["slope", "outcome", "band"]
 
 _SHARES: dict[Plan, float] = {"slope": 0.7, "outcome": 0.15, "band": 0.15}
-_LASTING: dict[Plan, float] = {"slope": 0.3, "outcome": 1.0, "band": 1.0}
+_LASTING: dict[Plan, float] = {"slope": 0.15, "outcome": 1.0, "band": 1.0}
 """The share of a bad day's shock that each is ready to meet all week."""
-_STAKES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)
+_STAKES = (1 / 25, 1 / 10, 1 / 4, 5 / 8)
 _EDGES = np.array([0, 0.1, 0.35, 0.65, 0.9, 1])
-_LONGEST = 0.01  # longer shots are staked on as this, or one upset would limit a whole day's stakes
 _SHOCK = 1.8  # to the log odds of the first outcome, on a bad day
 _UPSETS = 0.6  # the logit slope on a bad day, where outcomes have no names
 
@@ -77,6 +76,12 @@ class Watch(Record):
         )
 
 
+def _favoured(p: Floats) -> Floats:
+    """Much like ln p, but no upset ruins its backer. At a stake of a quarter it is the best bet on a slope of 1.25."""
+    values: Floats = 4 * np.sqrt(np.sqrt(p))
+    return values
+
+
 class _Bettors:
     """Against one source."""
 
@@ -87,12 +92,15 @@ class _Bettors:
         if luck.day is not None and luck.days:
             self.dated = luck.day >= 0
             self.day = np.where(self.dated, luck.day, luck.day.max())
+        favourite = luck.favourite
+        if favourite is not None and markets.suspect is not None:  # their prices must not lower their stakes
+            favourite = favourite * ~markets.suspect
         self.rounds = Rounds.of(
             len(markets),
             cluster=markets.cluster,
             day=self.day,
             repeats=markets.repeats,
-            lopsided=luck.lopsided,
+            favourite=favourite,
         )
         found = list(self._bets())
         plans = [bet.plan for bet, _ in found]
@@ -101,13 +109,10 @@ class _Bettors:
 
     def _bets(self) -> Iterator[tuple[Bet, Wealth]]:
         view, offers = self.view, ShownOutcomes.of(self.view)
-        ask, far_ask = (self._asks(beyond_spread=beyond) for beyond in (False, True))
-
-        def log(p: Floats) -> Floats:
-            return np.log(np.maximum(p, _LONGEST))
-
-        bounce = self.fields.sum(bounce_of(view.source.p, log)) if bounces(view) else 0.0
-        yield from self._both_ways(Bet("slope", True), log(view.source.p), ask, bounce)
+        ask = self._asks(beyond_spread=False)
+        far_ask = self._asks(beyond_spread=True) if bounces(view) else ask
+        bounce = self.fields.sum(bounce_of(view.source.p, _favoured)) if bounces(view) else 0.0
+        yield from self._both_ways(Bet("slope", True), _favoured(view.source.p), ask, bounce)
         for label in tested_labels(view):
             yield from self._both_ways(Bet("outcome", True, label), indicator(view, label), ask)
         band = band_index(offers.p, _EDGES)

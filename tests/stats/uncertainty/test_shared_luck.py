@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from oddsaudit.stats.uncertainty.shared_luck import SharedLuck, day_numbers, gaffke
+from oddsaudit.stats.uncertainty.periods import gaffke
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck, day_numbers
 
 
 @pytest.mark.parametrize(("count", "mean", "unseen"), [(30, 3, 30), (12, 0.8, 1), (200, 0.2, 4)])
@@ -42,7 +43,7 @@ def test_a_crowded_day_does_not_drown_the_others():
 def test_days_of_nothing_but_longshots_may_crash_whole():
     gain, worst, day = np.full(3000, 0.03), np.full(3000, 0.97), np.arange(3000) // 100
     assert SharedLuck(day=day).pvalue(gain, worst) < 0.01
-    assert SharedLuck(day=day, lopsided=np.ones(3000, dtype=bool)).pvalue(gain, worst) > 0.3
+    assert SharedLuck(day=day, favourite=worst).pvalue(gain, worst) > 0.3
 
 
 def test_rows_without_a_date_share_no_day_and_a_few_dates_count_for_nothing():
@@ -76,3 +77,28 @@ def test_a_steady_gain_on_a_growing_venue_is_no_shock():
     rng = np.random.default_rng(0)
     day = np.clip(700 - rng.exponential(60, 6000), 0, None).astype(int)
     assert SharedLuck(day=day).pvalue(rng.normal(0.1, 1, 6000), np.ones(6000)) < 1e-3
+
+
+def test_a_crash_of_longshots_clears_their_gain_and_not_that_of_other_prices():
+    day, favourite = np.arange(6000) % 30, np.repeat([0.955, 0.6], 3000)
+    luck, noise = SharedLuck(day=day, favourite=favourite), np.random.default_rng(0).normal(0, 0.2, 6000)
+    noise -= noise.reshape(2, -1).mean(axis=1).repeat(3000)
+    assert luck.pvalue(noise + 0.03 * (favourite > 0.9), favourite) > 0.05
+    assert luck.pvalue(noise + 0.03, favourite) < 1e-4
+
+
+def test_a_group_within_one_spell_has_the_luck_that_the_other_rows_show():
+    rng, day = np.random.default_rng(0), np.arange(6000) // 10
+    luck, inside, noise = SharedLuck(day=day), day < 30, rng.normal(0, 1, 6000)
+    assert luck.group_pvalue(noise + 0.5 * inside, inside) == 0
+    assert luck.group_pvalue(noise + 0.5 * (-1) ** (day // 60), inside) > 0.05
+
+
+def test_luck_that_the_market_shows_to_last_counts_against_gains_that_hide_it():
+    rng, day = np.random.default_rng(0), np.arange(3000) // 30
+    gain, spells = rng.normal(0, 1, 3000), rng.normal(np.sin(day / 10), 1)
+    gain += 0.1 - gain.mean()
+    alone, beside = (
+        SharedLuck(day=day, surprises=each).pvalue(gain, np.ones(3000)) for each in ([], [spells])
+    )
+    assert alone < 1e-4 < beside

@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsaudit.analyses.accuracy.miscalibration import MarginSpread, Miscalibration, OutcomeGap, Tilt
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding, InGroup, Tested, VerdictTest
-from oddsaudit.analyses.samples.doubts import Question, bounce_of, bounces, tested
+from oddsaudit.analyses.samples.doubts import Question, bounce_of, bounces, in_group, tested
 from oddsaudit.analyses.samples.offered import offers_on
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import YES_NO
@@ -47,7 +47,7 @@ def question(view: View, label: str | None) -> Question:
     if view.markets.suspect is not None:
         top = fields.spread(np.log(fields.reduce(np.maximum, view.sample.possible)))
         bounded = np.maximum(values, top - _BOUNDED)
-    return Question(values, bounce, bounded=bounded)
+    return Question(values, bounce, bounded=bounded, tilts=True)
 
 
 def _effect(view: View, label: str | None) -> Miscalibration:
@@ -165,8 +165,9 @@ def _group_findings(view: View, labels: Sequence[str | None]) -> Iterator[Findin
         tried = min(max(np.count_nonzero(strength > _CONTENDS), 1), _CANDIDATES)
         results = []
         for at, code in np.argwhere(eligible)[np.argsort(-strength, kind="stable")[:tried]].tolist():
-            part = view.bare.take(np.flatnonzero(grouping.codes == code))
-            if part.testable and (test := tested(part, question(part, labels[at]))):
+            part = view.bare.take(np.flatnonzero(inside := grouping.codes == code))
+            if part.testable and (test := tested(part, question(part, labels[at]), among=len(strength))):
+                test = in_group(view, _values(view, labels[at]), inside, test)
                 results.append((test, grouping.names[code], labels[at], part))
         if results:
             test, name, label, part = min(results, key=lambda result: (result[0].pvalue, result[0].plain))

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from oddsaudit.analyses.findings import SHARES, VerdictTest
-from oddsaudit.analyses.samples.doubts import leeway, stakes
+from oddsaudit.analyses.samples.doubts import aimed, leeway, stakes
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.records import Record, Rows
 from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.prices.leeway import Leeway
 from oddsaudit.stats.uncertainty.power import POWER, power_curve
 from oddsaudit.stats.uncertainty.tails import normal_quantile
 
@@ -20,8 +21,8 @@ _EVEN, _NEARLY_ALL = (
     0.15,
     0.95,
 )  # prices within so much of 50%, and the share of them that makes a market even
-_HALVINGS = 8
-_HOPELESS = 32.0  # times the usual critical value
+_CLOSE = 1.05
+_STEPS = (_CLOSE, 1.3, 2.0, 4.0, 32.0)  # times the usual critical value
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,36 @@ class Power(Record):
     """Only where two outcomes are nearly always priced from 35% to 65%."""
 
 
+@dataclass(frozen=True)
+class _Cost:
+    """What a margin or a spread takes from a slope."""
+
+    explained: float = 0.0
+    """By the steepest reading of the quotes."""
+    kept: float = 1.0
+    """Of the rest, by a test that passes over some outcomes."""
+
+    @classmethod
+    def of(cls, view: View, tested: Floats, gaps: Floats, bounds: Leeway) -> _Cost:
+        sample = view.sample
+        own = sample.centred(tested)
+        counted = sample.counted(own)
+        if not (together := float((sample.possible * bounds.level(gaps)) @ counted)) > 1e-12:
+            return cls(math.inf)
+        squares = float((sample.possible * own) @ counted) * float(
+            (sample.possible * gaps) @ sample.counted(gaps)
+        )
+        return cls(
+            float(bounds.kindest(own, sample.fields) @ counted) / together, together / math.sqrt(squares)
+        )
+
+    def shown(self, slope: float) -> float:
+        return 1 + (slope - 1 - self.explained) * self.kept
+
+    def needed(self, shown: float) -> float:
+        return 1 + self.explained + (shown - 1) / self.kept
+
+
 def power(view: View | None, levels: Mapping[VerdictTest, float]) -> Power | None:
     """`levels` are those of the verdict's tests, where they ran."""
     if view is None:
@@ -68,18 +99,16 @@ def power(view: View | None, levels: Mapping[VerdictTest, float]) -> Power | Non
     values = view.balanced(gaps)
     if (curve := power_curve(sample, values, level=level, least_z=_least_z(view, gaps, level))) is None:
         return Power(math.inf, Rows(), side) if side else None
-    explained = 0.0
-    if bounds := leeway(view):  # a slope has to clear the steepest reading of the quotes before it counts
-        counted = sample.counted(gaps)
-        explained = float(
-            bounds.kindest(gaps, sample.fields) @ counted / ((sample.possible * gaps) @ counted)
-        )
+    # The test aims at the least bias within its reach, so it would be the plain one in a much smaller sample.
+    costs = [_Cost()]
+    if bounds := leeway(view):
+        costs = [_Cost.of(view, each, gaps, bounds) for each in (aimed(view, gaps, bounds), gaps)]
     needs = Rows(
-        Need(slope, ten_percent_wins(slope), curve.events_needed(slope - explained)) for slope in _SLOPES
+        Need(slope, ten_percent_wins(slope), min(curve.events_needed(cost.shown(slope)) for cost in costs))
+        for slope in _SLOPES
     )
-    return Power(
-        curve.detectable(sample.clusters.size) + explained if view.testable else math.inf, needs, side
-    )
+    least = costs[0].needed(curve.detectable(sample.clusters.size))
+    return Power(least if view.testable else math.inf, needs, side)
 
 
 def _side_power(view: View, level: float) -> SidePower | None:
@@ -110,16 +139,22 @@ def _least_z(view: View, gaps: Floats, level: float) -> float:
     gain, worst = stakes(sample, values, luck.units)
     drift = sample.fields.sum(sample.possible * sample.weighed(values) * gaps)
     drift /= sample.clusters.sum(drift)
-    noise, low = gain - drift * sample.clusters.sum(gain), normal_quantile(1 - level / 2)
+    rows = replace(
+        sample.clusters, codes=luck.strata
+    )  # the luck of any one would count as a bias, or against it
+    noise = gain - drift * (rows.totals(gain) / np.maximum(rows.totals(drift), 1e-300))[luck.strata]
+    low = normal_quantile(1 - level / 2)
 
     def suffices(z: float) -> bool:
         return 2 * luck.pvalue(noise + drift * z * math.sqrt(variance), worst) <= level
 
-    if suffices(low):
-        return 0.0
-    if not suffices(high := _HOPELESS * low):
+    for high in [step * low for step in _STEPS]:
+        if suffices(high):
+            break
+        low = high
+    else:
         return math.inf
-    for _ in range(_HALVINGS):
+    while high > _CLOSE * low:
         middle = math.sqrt(low * high)
         low, high = (low, middle) if suffices(middle) else (middle, high)
     return math.sqrt(low * high)

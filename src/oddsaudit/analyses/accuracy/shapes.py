@@ -32,16 +32,16 @@ def band_findings(view: View, table: BandTable) -> list[Finding]:
     for band in ranked[:_CANDIDATES]:
         if found and min(test.pvalue for test, _ in found) <= table.pvalues(band)[1]:
             break
-        found.append((_band_test(view, table, band), band))
+        found.append((_band_test(view, table, band, len(filled)), band))
     test, band = min(found, key=lambda each: each[0].pvalue)
     return gap_findings(view, "bands", BandGap(table.row(band), len(filled)), test, among=len(filled))
 
 
-def _band_test(view: View, table: BandTable, band: int) -> Tested:
+def _band_test(view: View, table: BandTable, band: int, among: int) -> Tested:
     """The table's binomial test stands at face value, as it knows that wins come in whole numbers."""
     (plain, robust), offers = table.pvalues(band), table.offers
     inside = offers.flat((band_index(offers.p, table.edges) == band).astype(float))
-    doubted = tested(view, Question(inside, beyond_spread=True)) or Tested(1.0)
+    doubted = tested(view, Question(inside, beyond_spread=True), among=among) or Tested(1.0)
     return doubted.behind(plain, price_doubt(view), robust)
 
 
@@ -59,7 +59,7 @@ def wave_findings(view: View | None) -> list[Finding]:
 
     heights = wave(offers.p)
     bounce = _BLURRED * offers.flat(bounce_of(offers.p, wave)) if bounces(view) else None
-    test = tested(view, Question(offers.flat(heights), bounce))
+    test = tested(view, Question(offers.flat(heights), bounce), among=len(WAVES))
     if test is None:
         return []
     rising = view.sample.excess(offers.flat(heights), view.source.p) > 0

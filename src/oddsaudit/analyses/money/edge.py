@@ -13,12 +13,10 @@ from oddsaudit.markets import Markets
 from oddsaudit.records import Record, internal
 from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Floats, Ints
-from oddsaudit.stats.fields import pick
 from oddsaudit.stats.money.ledger import Ledger
 from oddsaudit.stats.prices.leeway import HALF_SPREAD
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
-from oddsaudit.stats.uncertainty.shared_luck import SharedLuck
 
 LEVEL = 0.05
 _CLEAR_SHOCK = 3  # standard errors
@@ -63,7 +61,7 @@ def too_few(markets: Markets, outcomes: Ints) -> Shortage | None:
         < MIN_CLUSTERS
     ):
         return "bets"
-    return "days" if _shared_luck(markets, events).few_days else None
+    return "days" if markets.shared_luck.take(events).few_days else None
 
 
 def edge_pvalues(
@@ -87,7 +85,7 @@ def edge_pvalues(
     pvalue, offers = ledger.pvalue, ledger.offers
     if pvalue >= 0.5:
         return pvalue, bonferroni(pvalue, among)
-    luck = _shared_luck(markets, markets.fields.event[outcomes])
+    luck = markets.shared_luck.take(markets.fields.event[outcomes])
     pvalue = max(pvalue, luck.crash_pvalue(offers.profits, offers.at_risk))
     # The allowance for a bad day is very wide far out in the tail. So it must always hold at the usual level,
     # but is multiplied only where days are seen to share their luck.
@@ -110,11 +108,6 @@ def allowances(
         "clusters": luck.cluster is not None,
     }
     return tuple(name for name, applies in made.items() if applies)
-
-
-def _shared_luck(markets: Markets, events: Ints) -> SharedLuck:
-    whole = markets.shared_luck
-    return SharedLuck(pick(whole.cluster, events), pick(whole.day, events), pick(whole.lopsided, events))
 
 
 def shares_days(markets: Markets, source: Source) -> bool:

@@ -19,6 +19,8 @@ from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.intervals import Mean
 from oddsaudit.stats.uncertainty.paired import Paired
 
+_STEADY = 0.01  # a variance, so that a day of certainties has a finite shock
+
 
 @dataclass(frozen=True, eq=False)
 class Contest:
@@ -68,7 +70,37 @@ class Contest:
         """The mean of `gaps`, which are the scores of the rows of `p` less those of `other`."""
         clusters = Clusters.of(len(events), pick(self.markets.cluster, events))
         sample = Sample(Fields.fixed(*p.shape), p.ravel(), self.markets.winner[events], clusters)
-        return Paired(sample, other.ravel()).mean(gaps, "brier")
+        mean = Paired(sample, other.ravel()).mean(gaps, "brier")
+        if (leans := self.leans(events, p - other)) is None:
+            return mean
+        by_day = np.bincount(self.markets.shared_luck.slots[events], leans) / len(events)
+        return mean.widened(float(by_day @ by_day))
+
+    def leans(self, events: Ints, differences: Floats) -> Floats | None:
+        """What its day's shock added to the score of each row, for these differences from another forecast."""
+        if self._shocks is None:
+            return None
+        scale = 1 if differences.shape[1] == 2 else 2  # of two outcomes, only one is scored
+        leans: Floats = -scale * np.einsum("ij,ij->i", differences, self._shocks[events])
+        return leans
+
+    @cached_property
+    def _shocks(self) -> Floats | None:
+        """How far each event's chances moved, with the first outcome's on its day. None if no more than by luck."""
+        markets, events = self.markets, self.events
+        if not (markets.labels and markets.shared_luck.days):
+            return None
+        chances, day = pooling.mean(self.answers.p, self.answers.questions), markets.shared_luck.slots[events]
+        surprises = ((markets.winner[events] == 0) - chances[:, 0]) * (day > 0)
+        totals = np.bincount(day, surprises)
+        shared = totals @ totals - markets.clusters.take(events).squared_totals(surprises)
+        if shared <= 1e-9:
+            return None
+        moves = chances * ((np.arange(chances.shape[1]) == 0) - chances[:, :1])
+        sizes = totals * np.sqrt(shared / (totals @ totals)) / (np.bincount(day, moves[:, 0]) + _STEADY)
+        shocks = np.zeros((len(markets), chances.shape[1]))
+        shocks[events] = moves * sizes[day, None]
+        return shocks
 
 
 def as_rows(markets: Markets, source: Source) -> Floats:

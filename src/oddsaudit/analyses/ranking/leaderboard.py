@@ -14,11 +14,10 @@ from oddsaudit.analyses.ranking.crowd import Pool, crowd
 from oddsaudit.markets import Markets
 from oddsaudit.provenance import Provenance
 from oddsaudit.records import UNDEFINED, Estimate, Record, Rows
-from oddsaudit.stats.arrays import Floats, Ints
-from oddsaudit.stats.fields import Fields
+from oddsaudit.stats.arrays import Ints
 from oddsaudit.stats.ranking import pooling
 from oddsaudit.stats.ranking.design import Design
-from oddsaudit.stats.ranking.standings import standings
+from oddsaudit.stats.ranking.standings import Shocks, standings
 
 
 @dataclass(frozen=True)
@@ -131,13 +130,9 @@ def _placed(
         design, scores, p = Design(np.searchsorted(members, design.who[rows]), fields), scores[rows], p[rows]
     events, cluster = contest.events[questions], contest.markets.cluster
     clusters = np.unique(events if cluster is None else cluster[events], return_inverse=True)[1]
-    found = standings(design, scores, _distances(p, design.questions), clusters, rng)
+    gaps = p - np.repeat(pooling.mean(p, design.questions), design.questions.sizes, axis=0)
+    leans = contest.leans(design.questions.spread(events), gaps)
+    shocks = None if leans is None else Shocks(leans, contest.markets.shared_luck.slots[events])
+    found = standings(design, scores, np.einsum("ij,ij->i", gaps, gaps), clusters, rng, shocks)
     for adjusted, rank in zip(found.adjusted.T.tolist(), found.rank.T.tolist(), strict=True):
         yield Estimate(*adjusted), Estimate(*rank)
-
-
-def _distances(p: Floats, questions: Fields) -> Floats:
-    distances = np.zeros(len(p))
-    for column, mean in zip(p.T, pooling.mean(p, questions).T, strict=True):
-        distances += np.square(column - questions.spread(mean))
-    return distances

@@ -16,7 +16,7 @@ from oddsaudit.stats.money.offers import Offers
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.evidence import Rounds, Wealth
 from oddsaudit.stats.uncertainty.multiplicity import bonferroni
-from oddsaudit.stats.uncertainty.shared_luck import LOPSIDED, SharedLuck
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck
 
 _STAKING_GAIN = 250  # more than a staking plan can divide a small chance by
 
@@ -75,7 +75,7 @@ class Run:
     @cached_property
     def shared_luck(self) -> SharedLuck:
         offers = self.ledger.offers
-        return SharedLuck(offers.clusters.codes, self.day, offers.cost > LOPSIDED)
+        return SharedLuck(offers.clusters.codes, self.day, offers.cost)
 
     @cached_property
     def _rounds(self) -> list[Rounds]:
@@ -83,7 +83,7 @@ class Run:
         luck, bets = self.shared_luck, self.ledger.bets
         rounds = [Rounds.of(bets, cluster=luck.cluster)]
         if luck.days:
-            rounds.append(Rounds.of(bets, cluster=luck.cluster, day=luck.day, lopsided=luck.lopsided))
+            rounds.append(Rounds.of(bets, cluster=luck.cluster, day=luck.day, favourite=luck.favourite))
         return rounds
 
     def evidence(self, returns: Floats | None = None) -> Wealth:

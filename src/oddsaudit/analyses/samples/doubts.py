@@ -4,6 +4,7 @@ A gap at face value may come from the way a margin is spread, from trades that b
 rounding, from luck that many events shared, or from rows that closed early. Each doubt can only raise the p-value.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,9 +17,12 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.stats.arrays import Bools, Floats
 from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.prices.leeway import HALF_SPREAD, Leeway, PlaceLeeway, bounce_reach
+from oddsaudit.stats.prices.price_limits import rounded
 
 WORTH_DOUBTING = 0.25  # a higher p-value is far from any finding already
 _NO_MARGIN = 0.01  # a book with less is made of last trades, and shows no spread
+_WITHIN_REACH = 3.3  # standard deviations, of a gap that the verdict finds four times in five
+_STEEPEST = 0.9  # tilt
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,8 @@ class Question:
     """For values that change abruptly with the price, so that bounce may take any price its whole way."""
     bounded: Floats | None = None
     """`values` without their extremes, which fare better where some rows must be taken at their worst."""
+    tilts: bool = False
+    """The bias in question tilts the chances along `values`, so its part beyond a margin is known. See `aimed`."""
 
 
 def bounce_of(p: Floats, value_at: Callable[[Floats], Floats]) -> Floats:
@@ -70,7 +76,7 @@ def leeway(view: View, *, beyond_spread: bool = False, limits: bool = False) -> 
         rest = fields.spread(1 - fields.sum(np.where(p > 0, 0.0, source.quoted))) if not p.all() else 1.0
         parts.append(Leeway.of_margin(p, (p > 0) * source.quoted / np.maximum(rest, 0.01), fields))
     if view.tick:
-        parts.append(Leeway.around(p, view.tick / 2))
+        parts.append(Leeway.around(p, rounded(source.quoted, view.tick) * view.tick / 2))
     if view.cut and fields.width == 2 and bounces(view):
         parts.append(Leeway.above_cut(p, view.cut))
     if beyond_spread and bounces(view):
@@ -80,8 +86,35 @@ def leeway(view: View, *, beyond_spread: bool = False, limits: bool = False) -> 
     return reduce(operator.or_, parts) if parts else None
 
 
-def tested(view: View, question: Question, *, toward: int = 0, sides: int = 2) -> Tested | None:
-    """None if nothing could vary. With `toward`, an excess of the other sign counts for nothing."""
+def aimed(view: View, values: Floats, bounds: Leeway) -> Floats:
+    """Values that show best a tilt along these, where the outcomes that it leaves within `bounds` show nothing.
+
+    They come from the prices alone, for the least tilt that this sample is likely to show. Last trades keep their
+    own values, for which the effect of bounce is known.
+    """
+    sample = view.sample
+    gaps, p = sample.centred(bounds.level(values)), sample.possible
+    rising = np.flatnonzero((gaps > 1e-9) & (p > 0))
+    if bounces(view) or not len(rising):
+        return values
+    weights = sample.counted(p * gaps * gaps)[rising] / (1 - p[rising])
+    passes = (bounds.high[rising] / p[rising] - 1) / gaps[rising]  # the tilt at which each reaches its bound
+    tilt = _STEEPEST
+    for _ in range(5):  # Newton's method on the z of that tilt, which is convex in it
+        beyond = np.maximum(tilt - passes, 0)
+        if (z := math.sqrt(weights @ (beyond * beyond))) <= _WITHIN_REACH:
+            break
+        tilt -= (z - _WITHIN_REACH) * z / float(weights @ beyond)
+    return bounds.best_bet(sample.tilted(gaps, tilt)[0], sample.fields)
+
+
+def tested(
+    view: View, question: Question, *, toward: int = 0, sides: int = 2, among: int = 1
+) -> Tested | None:
+    """None if nothing could vary. With `toward`, an excess of the other sign counts for nothing.
+
+    The question is the most extreme `among` so many.
+    """
     sample, values = view.sample, view.balanced(question.values)
     test = sample.test(values)
     if not test.null_sd:
@@ -90,25 +123,41 @@ def tested(view: View, question: Question, *, toward: int = 0, sides: int = 2) -
     unbalanced = test.excess if values is question.values else sample.excess(question.values, sample.possible)
     if toward == -seen or seen * unbalanced < 0:  # the finding would state a gap that points the other way
         return Tested(1.0)
-    if test.pvalue > WORTH_DOUBTING:
+    if test.pvalue * among > WORTH_DOUBTING:
         return Tested(test.pvalue * sides / 2)
-    raised = _doubted(view, question, seen)
+    bounds = leeway(view, beyond_spread=question.beyond_spread, limits=question.beyond_spread)
+    if bounds and question.tilts:
+        question = replace(question, values=seen * aimed(view, seen * question.values, bounds))
+    raised = _doubted(view, question, seen, bounds)
     if view.markets.suspect is not None:
         ways = [
             question,
             *([replace(question, values=question.bounded)] if question.bounded is not None else []),
         ]
         raised["early closes"] = min(
-            max(_doubted(view, each, seen, view.markets.suspect).values()) for each in ways
+            max(_doubted(view, each, seen, bounds, view.markets.suspect).values()) for each in ways
         )
     return Tested(test.pvalue * sides / 2, {doubt: min(p * sides, 1.0) for doubt, p in raised.items()})
 
 
-def _doubted(view: View, question: Question, sign: int, suspect: Bools | None = None) -> dict[Doubt, float]:
+def in_group(view: View, values: Floats, inside: Bools, test: Tested) -> Tested:
+    """The `test` of some of the view's events, with the luck that the rest are seen to share."""
+    if "days" not in test.raised:
+        return test
+    sample = view.sample
+    gain = sample.gaps(view.balanced(values))[sample.winners]
+    gain *= math.copysign(1, sample.clusters.sum(gain * inside))
+    pvalue = max(2 * view.markets.shared_luck.group_pvalue(gain, inside), test.raised["days"])
+    return replace(test, raised={**test.raised, "days": pvalue})
+
+
+def _doubted(
+    view: View, question: Question, sign: int, bounds: Leeway | None, suspect: Bools | None = None
+) -> dict[Doubt, float]:
     """One-sided p-values, each allowing for one more doubt. The `suspect` rows do their worst."""
     sample, markets = view.sample, view.markets
     values = sign * view.balanced(question.values)
-    if bounds := leeway(view, beyond_spread=question.beyond_spread, limits=question.beyond_spread):
+    if bounds:
         sample = replace(sample, p=bounds.kindest(values, sample.fields))
     slack = 0.0
     if question.bounce is not None and bounces(view):
@@ -136,7 +185,7 @@ def stakes(sample: Sample, values: Floats, units: int, slack: float = 0.0) -> tu
     A crash rare enough to miss all the `units` has a chance of about 1 / units. An outcome with a smaller chance
     than that cannot be in every such crash.
     """
-    fields, gaps = sample.fields, sample.weighed(np.where(sample.possible > 0, sample.centred(values), 0.0))
+    fields, gaps = sample.fields, sample.gaps(values)
     losses, gain = np.maximum(-gaps, 0), gaps[sample.winners]
     if slack:
         variances = fields.sum(sample.possible * gaps * gaps)

@@ -19,6 +19,7 @@ from oddsaudit.stats.prices.price_limits import (
     coarse_floor,
     coarse_tick,
     extremes,
+    heaped_tick,
     price_floor,
 )
 from oddsaudit.stats.scoring.kernels import SCORES, possible_scores
@@ -36,7 +37,7 @@ class View:
     cut: float = 0.0
     """Prices up to this were left out, though they bounce across it."""
     tick: float = 0.0
-    """The step of 5 cents or more that a market's prices were rounded to, if any."""
+    """The step of 5 cents or more that all or some of a market's prices were rounded to, if any."""
     _moments: dict[str, Moments] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -52,8 +53,10 @@ class View:
             else fair_probabilities(source.quoted, own.fields, method)
             for method in (METHODS if source.margin else ())
         }
-        rounded = source.offered_at is not None and source.book is None
-        return cls(own, events, methods, tick=coarse_tick(source.quoted) if rounded else 0.0)
+        tick = coarse_tick(source.quoted) if source.offered_at is not None and source.book is None else 0.0
+        if not tick and source.offered_at == "one_price":  # odds such as 2, 4 and 5 are heaps of another kind
+            tick = heaped_tick(source.quoted)
+        return cls(own, events, methods, tick=tick)
 
     def take(self, positions: Ints) -> View:
         """Some of this view's events, by their rising positions in it."""

@@ -16,7 +16,7 @@ from oddsaudit.options.table import Options
 _CONTEST = "event|race|match|game|fixture"
 _THING = f"(?:win)?(?:question|market|contract|condition|token|{_CONTEST})"
 _SUFFIX = "(?:name|title|text)?"
-ID = re.compile(rf"{_THING}(?:id|key|slug|ticker)")
+ID = re.compile(rf"{_THING}(?:id|key|slug|ticker)|cluster(?:id|key|name)?")
 CONTEST = re.compile(f"(?:{_CONTEST}|question){_SUFFIX}")
 _NAME = re.compile(rf"{_THING}{_SUFFIX}|id|title|slug|ticker")
 _NUMBERED = re.compile(rf".*(?:id|key|code|number|no|ref|{_THING}|asset|symbol|name|candidate|runner)")

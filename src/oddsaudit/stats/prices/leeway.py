@@ -12,6 +12,8 @@ HALF_SPREAD = 0.02
 """How far a trade is taken to lie from the fair price, where the file gives no spread."""
 _BOUNCED_UP = 0.6  # of those prices; over a half, as chances grow commoner toward 0
 _LEAST = 0.1  # of its price; no margin or spread is taken to hide more of a chance than the rest
+_ROUNDS = 3  # each stake leaves less money, at which more outcomes are worth backing
+_TINY = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,28 @@ class Leeway:
         """
         return self._filled(values, fields, 1.0)
 
+    def level(self, values: Floats) -> Floats:
+        """Flat values along which the chances can tilt, and keep every sum that they must."""
+        return values
+
+    def best_bet(self, chances: Floats, fields: Fields) -> Floats:
+        """The flat log wealth of a Kelly bettor who believes the flat `chances`, and pays the upper bounds.
+
+        Its sum over the winners is the most powerful test of those chances against all that lie within the bounds.
+
+        >>> book = Leeway.of_margin(np.array([0.55, 0.45]), np.array([0.6, 0.5]), Fields.fixed(1, 2))
+        >>> np.exp(book.best_bet(np.array([0.75, 0.25]), Fields.fixed(1, 2)))
+        array([1.25 , 0.625])
+        """
+        worth, kept = chances / np.maximum(self.high, _TINY), np.ones(len(chances))
+        for _ in range(_ROUNDS):
+            backed = worth > kept
+            lost, unspent = (
+                np.maximum(1 - fields.sum(each * backed), _TINY) for each in (chances, self.high)
+            )
+            kept = np.minimum(fields.spread(lost / unspent), kept)
+        return np.log(np.maximum(worth, kept))
+
     def _filled(self, values: Floats, fields: Fields, totals: Floats | float) -> Floats:
         room, left = self.high - self.low, fields.spread(totals - fields.sum(self.low))
         unspent = np.maximum(left - fields.ahead(room, values), 0)
@@ -75,6 +99,13 @@ class PlaceLeeway(Leeway):
         low, high = _within_margin(p[::2], quoted[::2], np.bincount(field, (quoted - p)[::2])[field])
         high = np.minimum(high, 1 - _LEAST * p[1::2])
         return cls(both_sides(low, 1 - high), both_sides(high, 1 - low), p, field)
+
+    def level(self, values: Floats) -> Floats:
+        variances, rises = self.p[::2] * self.p[1::2], values[::2] - values[1::2]
+        means = np.bincount(self.field, variances * rises) / np.maximum(
+            np.bincount(self.field, variances), _TINY
+        )
+        return both_sides(values[::2] - means[self.field], values[1::2])
 
     def kindest(self, values: Floats, fields: Fields) -> Floats:
         """

@@ -15,6 +15,8 @@ ROUNDED_ZERO = 0.005  # the most that a price shown as 0.00 can stand for
 _TICKS = (0.01, 0.001)
 _COARSE_TICKS = (0.25, 0.2, 0.1, 0.05)
 _GLANCE = 1000  # prices, among which a fine one nearly always shows
+_ENOUGH = 100_000  # prices, to show heaps
+_HEAP = 1.3  # times the prices at the next finer step
 _HIGHEST_FLOOR = 0.05
 _CELLS = 100_000  # from a price of 0 to one of 1
 _PILE = 5  # prices at a tick, before it is taken for a floor
@@ -45,12 +47,41 @@ def coarse_tick(quoted: Floats) -> float:
     (0.1, 0.0)
     """
     for tick in _COARSE_TICKS:
-        if _on_steps(quoted[:_GLANCE], tick) and _on_steps(quoted, tick):
+        if all((_on_steps(part, tick) | _at_ends(part, tick)).all() for part in (quoted[:_GLANCE], quoted)):
             used = np.bincount(np.rint(quoted / tick).astype(np.intp)) > 0
             ends = np.unique(np.minimum(quoted, 1 - quoted)[_at_ends(quoted, tick)].round(6))
-            if (used[:-2] & used[1:-1] & used[2:]).any() and len(ends) <= 2:
+            if _three_in_a_row(used) and len(ends) <= 2:
                 return tick
     return 0.0
+
+
+def heaped_tick(quoted: Floats) -> float:
+    """As `coarse_tick`, where only some prices were rounded. Most steps then hold far more than those between.
+
+    >>> cents = np.tile(np.arange(1, 100) / 100, 50)
+    >>> heaped_tick(cents), heaped_tick(np.append(cents, cents[::3].round(1)))
+    (0.0, 0.1)
+    """
+    cents = 100 * quoted[:: len(quoted) // _ENOUGH | 1]
+    counts = np.bincount(np.rint(cents[np.abs(cents - np.rint(cents)) < 1e-4]).astype(np.intp), minlength=101)
+    for tick in _COARSE_TICKS:
+        step = round(100 * tick)
+        at, finer = np.arange(step, 100, step), {20: 10, 5: 1}.get(step, 5)
+        between = np.maximum(counts[at - finer], counts[at + finer])
+        heaped = counts[at] > _HEAP * between + 2 * np.sqrt(between + _PILE)
+        if _three_in_a_row(heaped) and 2 * heaped.sum() > np.count_nonzero(counts[at]):
+            return tick
+    return 0.0
+
+
+def rounded(quoted: Floats, tick: float) -> Bools:
+    """The prices that may have been rounded, where some were to this `tick`."""
+    marks = _on_steps(quoted, _COARSE_TICKS[-1])
+    return marks | (marks | _at_ends(quoted, tick)).all()
+
+
+def _three_in_a_row(marks: Bools) -> bool:
+    return bool((marks[:-2] & marks[1:-1] & marks[2:]).any())
 
 
 def _at_ends(quoted: Floats, tick: float) -> Bools:
@@ -58,8 +89,9 @@ def _at_ends(quoted: Floats, tick: float) -> Bools:
     return ends
 
 
-def _on_steps(quoted: Floats, tick: float) -> bool:
-    return bool(((np.abs(quoted - tick * np.rint(quoted / tick)) < 1e-6) | _at_ends(quoted, tick)).all())
+def _on_steps(quoted: Floats, tick: float) -> Bools:
+    marks: Bools = np.abs(quoted - tick * np.rint(quoted / tick)) < 1e-6
+    return marks
 
 
 def coarse_floor(quoted: Floats, tick: float) -> float:

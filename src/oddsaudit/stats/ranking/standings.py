@@ -26,8 +26,23 @@ class Standings:
     rank: Ints
 
 
+@dataclass(frozen=True, eq=False)
+class Shocks:
+    """Luck that each day's questions shared. It may as well have gone the other way."""
+
+    leans: Floats
+    """What it added to each answer's score."""
+    days: Ints
+    """A code for each question."""
+
+
 def standings(
-    design: Design, scores: Floats, distances: Floats, clusters: Ints, rng: np.random.Generator
+    design: Design,
+    scores: Floats,
+    distances: Floats,
+    clusters: Ints,
+    rng: np.random.Generator,
+    shocks: Shocks | None = None,
 ) -> Standings:
     """For two or more linked forecasters, on questions that each have two or more answers.
 
@@ -66,7 +81,11 @@ def standings(
         own = design.total(residuals * residuals) / (design.answered * room) ** 2
         expected, noise = effects / room, np.maximum(noise, own)
         skill = replace(skill, variance=noise, kept=np.ones(len(noise)))
-    errors = _errors(design, residuals, risks, noise, skill, clusters, rng)
+    luck = _luck(design, residuals, risks, noise, clusters, rng)
+    if shocks:
+        by_day = _bucketed(design, shocks.leans, shocks.days, rng) / (_weights(design) * room)[:, None]
+        luck += by_day @ rng.standard_normal((by_day.shape[1], luck.shape[1]))
+    errors = _errors(design, luck, noise, skill, rng)
     errors *= t95(max(int(clusters.max()), 1)) / Z95
     arm = Z95 * errors.std(axis=1)
     least, most = np.minimum(expected - arm, value), np.maximum(expected + arm, value)
@@ -124,21 +143,20 @@ def _design_effects(design: Design, residuals: Floats, clusters: Ints) -> Floats
     return effects
 
 
-def _errors(
-    design: Design,
-    residuals: Floats,
-    risks: Floats,
-    noise: Floats,
-    skill: Shrunk,
-    clusters: Ints,
-    rng: np.random.Generator,
+def _luck(
+    design: Design, residuals: Floats, risks: Floats, noise: Floats, clusters: Ints, rng: np.random.Generator
 ) -> Floats:
-    """(forecasters, draws): how wrong the estimates of skill may be, all together."""
-    n, kept = len(noise), skill.kept[:, None]
-    draws = _DRAWS if n <= _LARGE else _FEWER_DRAWS
-    shared = 1 - 1 / design.answered
-    luck = _shared_luck(design, residuals, clusters, draws, rng) * np.sqrt(noise * shared)[:, None]
+    """(forecasters, draws): what the results may have added to each one's effect."""
+    draws = _DRAWS if len(noise) <= _LARGE else _FEWER_DRAWS
+    luck: Floats = _shared_luck(design, residuals, clusters, draws, rng)
+    luck *= np.sqrt(noise * (1 - 1 / design.answered))[:, None]
     luck += _weak_links(design, risks, rng) @ rng.standard_normal((_PROBES, draws))
+    return luck
+
+
+def _errors(design: Design, luck: Floats, noise: Floats, skill: Shrunk, rng: np.random.Generator) -> Floats:
+    """(forecasters, draws): how wrong the estimates of skill may be, all together."""
+    (n, draws), kept, shared = luck.shape, skill.kept[:, None], 1 - 1 / design.answered
     alone = rng.standard_normal((n, draws))
     total = noise / np.maximum(1 - skill.kept, 1e-3)
     errors: Floats = skill.usual(
@@ -155,16 +173,23 @@ def _shared_luck(
     design: Design, residuals: Floats, clusters: Ints, draws: int, rng: np.random.Generator
 ) -> Floats:
     """Draws with a variance of 1, from a random weight for each cluster: those who agreed win together."""
-    n, count = len(design.answered), int(clusters.max()) + 1
-    buckets = min(count, _BUCKETS)
-    cells = design.who * buckets + design.questions.spread(clusters % buckets)
-    signs = design.questions.spread(rng.choice([-1.0, 1.0], count)[clusters])
-    totals = np.bincount(cells, residuals * signs, n * buckets).reshape(n, buckets)
+    totals = _bucketed(design, residuals, clusters, rng)
     lengths = np.linalg.norm(totals, axis=1)
-    luck: Floats = (totals / np.maximum(lengths, _TINY)[:, None]) @ rng.standard_normal((buckets, draws))
+    luck: Floats = (totals / np.maximum(lengths, _TINY)[:, None]) @ rng.standard_normal(
+        (totals.shape[1], draws)
+    )
     flat = lengths < 1e-9
     luck[flat] = rng.standard_normal((np.count_nonzero(flat), draws))
     return luck
+
+
+def _bucketed(design: Design, values: Floats, codes: Ints, rng: np.random.Generator) -> Floats:
+    """(forecasters, buckets): each one's total on the questions of each code, with a random sign for the code."""
+    n, count = len(design.answered), int(codes.max()) + 1
+    buckets = min(count, _BUCKETS)
+    cells = design.who * buckets + design.questions.spread(codes % buckets)
+    signs = design.questions.spread(rng.choice([-1.0, 1.0], count)[codes])
+    return np.bincount(cells, values * signs, n * buckets).astype(float, copy=False).reshape(n, buckets)
 
 
 def _weak_links(design: Design, risks: Floats, rng: np.random.Generator) -> Floats:

@@ -5,13 +5,13 @@ chance of at most 5%. Each bettor's plan is fixed in advance, so the final wealt
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oddsaudit.stats.arrays import Bools, Floats, Ints
+from oddsaudit.stats.arrays import Floats, Ints
 from oddsaudit.stats.uncertainty.clusters import compact
-from oddsaudit.stats.uncertainty.shared_luck import ALL_LOPSIDED
+from oddsaudit.stats.uncertainty.shared_luck import may_crash
 
 THRESHOLD = 20.0
 STAKES = tuple(2.0**-power for power in range(1, 9))
@@ -19,6 +19,10 @@ CHECKPOINTS = 200
 _MOST_STAKED, _MOST_LOST = 0.9, 0.99  # of the wealth, in one round
 _SHOCK = 0.25  # of all that could go wrong in a day, where nothing else is known of its risk
 _DEVIATIONS = 3
+_ROOM = 4 * _MOST_STAKED  # the loss on a unit that allows a stake of a quarter
+_CRASH = 1.5
+"""A day's longshots may risk this many times the most staked. Splitting the first unit leaves room for that."""
+_CRASH_CHANCE = 0.03  # an outsider with a smaller chance cannot be in every crash
 _LOG_CEILING = 690.0  # 1e300
 
 
@@ -53,6 +57,9 @@ class Risk:
     lasting: float = 0.0
     """The share of such a shock that may last a whole week."""
 
+    def times(self, part: Floats) -> Risk:
+        return replace(self, deviation=self.deviation * part, shocks=[loss * part for loss in self.shocks])
+
 
 @dataclass(frozen=True, eq=False)
 class Rounds:
@@ -77,8 +84,8 @@ class Rounds:
     """The day of each checkpoint; -1 for rows without one, which come last."""
     weeks: Ints | None
     """Of each round."""
-    lopsided: Bools
-    """The rounds that hold next to nothing but near-certainties. A bettor is ready for their very worst."""
+    crash: Floats | None
+    """The chance that each row goes wrong when its day's longshots win."""
 
     @classmethod
     def of(
@@ -88,32 +95,32 @@ class Rounds:
         cluster: Ints | None = None,
         day: Ints | None = None,
         repeats: Floats | None = None,
-        lopsided: Bools | None = None,
+        favourite: Floats | None = None,
     ) -> Rounds:
         """A cluster is settled with its last row, and all that is settled on one `day` is one round.
 
-        `day` and `lopsided` are as for `SharedLuck`. Without `day`, the rows are in time order.
+        `day` and `favourite` are as for `SharedLuck`. Without `day`, the rows are in time order.
         """
         if cluster is not None:  # renumbered in the order of their last rows
             cluster = compact(cluster)
             cluster = _dense(_latest(cluster, np.arange(rows))[cluster])[1]
         sizes = _sums(cluster, np.ones(rows) if repeats is None else repeats)
-        round_, days, crashing = None, None, np.array(False)
+        round_, days, crash = None, None, None
         if day is not None:
             day = day if cluster is None else _latest(cluster, day)
             undated = day < 0
             days, round_ = _dense(np.where(undated, day.max() + np.cumsum(undated), day))
             days[days > day.max()] = -1
             sizes = _sums(round_, sizes)
-            if lopsided is not None:
-                share = (
-                    _sums(round_, _sums(cluster, lopsided * (1.0 if repeats is None else repeats))) / sizes
+            if favourite is not None:
+                within = round_ if cluster is None else round_[cluster]
+                crash = may_crash(favourite, repeats, within) * np.clip(
+                    (1 - favourite) / _CRASH_CHANCE, 1e-9, 1
                 )
-                crashing = share >= ALL_LOPSIDED
         ends = np.unique(np.ceil(np.linspace(0, len(sizes), CHECKPOINTS + 1)[1:]).astype(np.intp))
         settled, dates = np.cumsum(sizes)[ends - 1], None if days is None else days[ends - 1]
         weeks = None if days is None else days // 7 + 1
-        return cls(cluster, round_, repeats, np.append(0, ends[:-1]), settled, dates, weeks, crashing)
+        return cls(cluster, round_, repeats, np.append(0, ends[:-1]), settled, dates, weeks, crash)
 
     def bet(
         self, gain: Floats, worst: Floats, stakes: Sequence[float] = STAKES, risk: Risk | None = None
@@ -123,8 +130,16 @@ class Rounds:
         `gain` is what a unit staked on the row won, and `worst` the most that it could have lost. The claim is
         that no gain is above 0 on average. A bettor stakes less on a round that could be the ruin of them.
         """
-        gain, total = self._totals(gain), self._totals(worst)
-        feared = total if self.round is None else self._feared(self.round, worst, total, risk)
+        if self.round is None:
+            gain = self._totals(gain)
+            feared = total = self._totals(worst)
+        else:
+            risk = risk or Risk(worst / _DEVIATIONS, [worst * _SHOCK])
+            crash = np.zeros(1) if self.crash is None else self._totals(worst * self.crash) / _CRASH
+            if (part := self._held_back(crash)) is not None:
+                gain, worst, risk = gain * part, worst * part, risk.times(part)
+            gain, total = self._totals(gain), self._totals(worst)
+            feared = np.maximum(self._feared(self.round, worst, total, risk), np.minimum(crash, _ROOM))
         most, exposed = _MOST_STAKED / np.maximum(feared, 1e-300), feared < total * (1 - 1e-9)
         # A loss past what was feared is cut short, so a gain must be too.
         ceiling = np.where(exposed, _MOST_STAKED, np.inf) if exposed.any() else None
@@ -144,9 +159,15 @@ class Rounds:
             values = values * self.repeats
         return _sums(self.round, _sums(self.cluster, values))
 
-    def _feared(self, round_: Ints, worst: Floats, total: Floats, risk: Risk | None) -> Floats:
-        """What each day may lose: the whole of its largest cluster, or ill luck, or a shock to all of it."""
-        risk = risk or Risk(worst / _DEVIATIONS, [worst * _SHOCK])
+    def _held_back(self, losses: Floats) -> Floats | None:
+        """The part of the stake for each row: less for longshots whose day's `losses` would limit all its stakes."""
+        if self.crash is None or losses.max() <= _ROOM:
+            return None
+        part = (_ROOM / np.maximum(losses, _ROOM))[self.round]
+        return np.where(self.crash > 0, part if self.cluster is None else part[self.cluster], 1.0)
+
+    def _feared(self, round_: Ints, worst: Floats, total: Floats, risk: Risk) -> Floats:
+        """What each day may lose: its largest cluster, ill luck, or a shock to all of it."""
         copies = 1.0 if self.repeats is None else self.repeats
         if self.cluster is None:
             squares = risk.deviation**2 * copies
@@ -155,7 +176,7 @@ class Rounds:
                 _sums(self.cluster, worst * copies),
                 _sums(self.cluster, risk.deviation * copies) ** 2,
             )
-        feared = np.clip(_DEVIATIONS * np.sqrt(_sums(round_, squares)), total * self.lopsided, total)
+        feared = np.minimum(_DEVIATIONS * np.sqrt(_sums(round_, squares)), total)
         np.maximum.at(feared, round_, worst)
         for loss in risk.shocks:
             lost = self._totals(loss)

@@ -26,6 +26,16 @@ class Mean:
         """Against a true mean of 0. It is under 5% just when the interval excludes 0."""
         return two_sided(self.statistic, self.freedom)
 
+    def widened(self, variance: float) -> Mean:
+        """With another source of error."""
+        if not variance:
+            return self
+        value, arm = self.estimate.value, t95(int(min(self.freedom, 1e6))) * math.sqrt(variance)
+        low, high = (math.hypot(end - value, arm) for end in (self.estimate.low, self.estimate.high))
+        statistic = value / math.hypot(value / self.statistic, math.sqrt(variance)) if self.statistic else 0.0
+        error = math.hypot(self.standard_error, math.sqrt(variance))
+        return Mean(Estimate(value, value - low, value + high), error, statistic, self.freedom)
+
 
 def mean_interval(
     values: Floats,

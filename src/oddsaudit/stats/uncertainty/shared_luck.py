@@ -5,32 +5,41 @@ more unit, which the sample did not meet, and which went badly.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
-from oddsaudit.stats.uncertainty.clusters import compact
-from oddsaudit.stats.uncertainty.tails import saddlepoint_pvalue, two_sided
+from oddsaudit.stats.fields import pick
+from oddsaudit.stats.uncertainty.clusters import Clusters
+from oddsaudit.stats.uncertainty.periods import Periods, gaffke
+from oddsaudit.stats.uncertainty.tails import two_sided
 
 MIN_DAYS = 8
 """Fewer can show only a very large bias, so finding nothing in them says nothing."""
 _FEWEST = 3  # days that can be set against each other
-_SHOCK = 0.09
-"""The share of all that could go wrong in a day, that a bad day is taken to cost."""
 _SPANS = (7, 28)  # days; a shock may outlast one
 _ALWAYS_UNSEEN = 0.2
 _MANY = 20  # weeks or months
-_FEWEST_PERIODS = 5
-_HINT, _CLEAR = 0.5, 2.0  # standard errors, of the sign that luck lasts
-_LASTING_LEVEL = 0.02
-_NEIGHBOURS = 1.5  # times the variance
-_LAGS, _FADING = 7, 0.8
 _AFTERMATH = 28  # days in which the stragglers of one great day are settled
-LOPSIDED, ALL_LOPSIDED = 0.8, 0.97  # a favourite's chance, and the share of such rows
-_LARGE_SHOCK = 3  # standard deviations
+_LONGSHOTS, _LOPSIDED = 0.9, 0.8  # a favourite's chance
+_NEARLY_ALL = 0.97
+_RULED_OUT = 0.035
+"""The chance of having met no crash. That one accident fools every test at once, so they do not share this level."""
+
+
+def may_crash(favourite: Floats, repeats: Floats | None = None, within: Ints | None = None) -> Bools:
+    """The rows whose outsiders may all win on one day: those under 10%, or under 20% where there is little else.
+
+    `within` are codes for sets of rows that are each judged alone.
+    """
+    lopsided, copies = favourite > _LOPSIDED, np.ones(len(favourite)) if repeats is None else repeats
+    sets = np.zeros(len(favourite), np.intp) if within is None else within
+    nothing_else = np.bincount(sets, copies * lopsided) >= _NEARLY_ALL * np.bincount(sets, copies)
+    marks: Bools = (favourite > _LONGSHOTS) | (lopsided & nothing_else[sets])
+    return marks
 
 
 def day_numbers(times: Times) -> Ints:
@@ -47,10 +56,17 @@ class SharedLuck:
     """Rows with one code may depend on each other in any way."""
     day: Ints | None = None
     """From `day_numbers`. Rows of one day may share a shock. Those without a day share none."""
-    lopsided: Bools | None = None
-    """The rows that are all but certain. A day of nothing else shows no sign of its risk until it crashes."""
+    favourite: Floats | None = None
+    """Its chance. A row that is all but certain shows no sign of its risk until a day crashes."""
     repeats: Floats | None = None
     """How many equal rows each stands for."""
+    surprises: Sequence[Floats] = ()
+    """Results less their chances, in the ways that shocks push them. They show a shock that some gains hide."""
+
+    def take(self, rows: Ints) -> SharedLuck:
+        cluster, day = pick(self.cluster, rows), pick(self.day, rows)
+        favourite, repeats = pick(self.favourite, rows), pick(self.repeats, rows)
+        return SharedLuck(cluster, day, favourite, repeats, [each[rows] for each in self.surprises])
 
     @cached_property
     def days(self) -> int:
@@ -60,9 +76,7 @@ class SharedLuck:
     @cached_property
     def units(self) -> int:
         """The clusters or the days, whichever are more. 0 if no luck is shared."""
-        return max(
-            self.days, 0 if self._clusters is None else int(np.count_nonzero(np.bincount(self._clusters)))
-        )
+        return max(self.days, 0 if self.cluster is None else self._rows.count)
 
     @property
     def few_days(self) -> bool:
@@ -80,9 +94,9 @@ class SharedLuck:
         return max(self.crash_pvalue(gain, worst), self.shock_pvalue(gain, worst))
 
     def crash_pvalue(self, gain: Floats, worst: Floats) -> float:
-        if self._clusters is None:
+        if self.cluster is None:
             return 0.0
-        totals, risks = (np.bincount(self._clusters, self._repeated(values)) for values in (gain, worst))
+        totals, risks = self._rows.totals(gain), self._rows.totals(worst)
         # Only the part of a crash that goes beyond the worst cluster in the sample is unseen.
         worst_case = float(risks.max())
         return gaffke(totals, max(worst_case + min(float(totals.min()), 0.0), _ALWAYS_UNSEEN * worst_case))
@@ -90,34 +104,91 @@ class SharedLuck:
     def shock_pvalue(self, gain: Floats, worst: Floats) -> float:
         if self.days < _FEWEST:
             return 0.5 if self.days else 0.0
-        scale = self._day_weights
-        totals, risks, sizes = (scale * self._by_day(values) for values in (gain, worst, 1.0 * (gain != 0)))
-        if not sizes.any():
+        if not len((days := self._periods(gain)).totals):
             return 0.5
-        alone, unseen = float(scale**2 @ self._by_day(gain * gain)), self._shock * float(risks.max())
-        return max(_Periods(totals, sizes).pvalues(unseen, alone))
+        longer = (each for each in map(days.in_runs, _SPANS) if each.count >= _MANY)
+        pvalues = [days.pvalue, *(each.pvalue for each in longer), self._longshot_pvalue(days, gain, worst)]
+        if swings := min(filter(None, (days.trusted_swings, *self._market_swings)), default=0):
+            pvalues.append(days.slow_pvalue(swings))
+        return max(pvalues)
+
+    def group_pvalue(self, gain: Floats, inside: Bools) -> float:
+        """For a group that may lie within one spell of luck, and so cannot show it. The other rows can."""
+        if self.days < _FEWEST:
+            return 0.0
+        own, others = self._periods(gain * inside), self._periods(gain * ~inside)
+        if not (len(own.totals) and len(others.totals) and others.trusted_swings):
+            return 0.0
+        return own.pvalue_beside(others, others.trusted_swings)
 
     @cached_property
-    def _shock(self) -> float:
-        return (
-            1.0
-            if self.lopsided is not None and np.average(self.lopsided, weights=self.repeats) >= ALL_LOPSIDED
-            else _SHOCK
+    def strata(self) -> Ints:
+        """A code for each set of rows that the tests of days weigh alike: longshots or not, on a crowded day or not."""
+        if not self.days:
+            return np.zeros(self._rows.events, np.intp)
+        codes: Ints = 2 * (self._weights < 1) + self._crashing
+        return codes
+
+    def _longshot_pvalue(self, days: Periods, gain: Floats, worst: Floats) -> float:
+        """The chance of no crash, where crashes would cost the whole gain, times that of the other rows' gain."""
+        rows = np.flatnonzero(self._crashing)
+        if self.favourite is None or not worst[rows].any():
+            return 0.0
+        due = np.maximum(1 - self.favourite[rows], 1e-9) * self.days
+        slots, risks = self.slots[rows], self._repeated(worst * self._weights)[rows] / np.minimum(due, 1)
+        unmet = 0.5
+        for _ in range(
+            3
+        ):  # the commoner the crashes, the fewer of them can hold an outsider with a small chance
+            losses = np.bincount(slots, risks * np.minimum(due / max(-math.log(unmet), 1), 1))
+            if (unmet := gaffke(days.totals, float(losses @ losses / (losses.sum() or 1)))) <= _RULED_OUT:
+                return 0.0
+        others = gain * self._weights * ~self._crashing
+        total = self._rows.sum(others)
+        return unmet * (
+            two_sided(total / math.sqrt(self._rows.squared_totals(others))) / 2 if total > 0 else 1
         )
+
+    def _periods(self, gain: Floats) -> Periods:
+        gain, counted = gain * self._weights, (gain != 0) * self._weights
+        totals, sizes = self._by_day(gain), self._by_day(counted)
+        if self.cluster is not None:  # a steady gain would pass for luck that a cluster shares
+            gain = gain - counted * (totals.sum() / (sizes.sum() or 1))
+        return Periods.of(totals, sizes, self._rows.squared_totals(gain))
+
+    @cached_property
+    def _market_swings(self) -> list[int | None]:
+        return [self._periods(each).trusted_swings for each in self.surprises if each[self.slots > 0].any()]
+
+    @cached_property
+    def _crashing(self) -> Bools:
+        if self.favourite is None:
+            return np.zeros(self._rows.events, dtype=bool)
+        return may_crash(self.favourite, self.repeats)
+
+    def _by_day(self, values: Floats) -> Floats:
+        slots, values = self.slots, self._repeated(values)
+        if (starts := self._runs) is not None:
+            slots, values = slots[starts], np.add.reduceat(values, starts)
+        return np.bincount(slots, values)[1:].astype(float, copy=False)
+
+    @cached_property
+    def _runs(self) -> Ints | None:
+        """Where each run of one day's rows starts, if they are long. Runs are far quicker to add up."""
+        starts = np.flatnonzero(np.diff(self.slots, prepend=-1))
+        return starts if 8 * len(starts) < len(self.slots) else None
 
     def _repeated(self, values: Floats) -> Floats:
         return values if self.repeats is None else values * self.repeats
 
-    def _by_day(self, values: Floats) -> Floats:
-        return np.bincount(self._slots, self._repeated(values))[1:].astype(float, copy=False)
+    @cached_property
+    def _rows(self) -> Clusters:
+        known = next((each for each in (self.cluster, self.day) if each is not None), ())
+        return Clusters.of(len(known), self.cluster, repeats=self.repeats)
 
     @cached_property
-    def _clusters(self) -> Ints | None:
-        return None if self.cluster is None else compact(self.cluster)
-
-    @cached_property
-    def _slots(self) -> Ints:
-        """0 for no day. Where one day holds most rows, its stragglers join it, as races that are called late."""
+    def slots(self) -> Ints:
+        """Each row's day, or 0. Where one day holds most rows, its stragglers join it, as late calls of races."""
         assert self.day is not None
         slots = self.day + 1
         sizes = np.bincount(slots, self.repeats, minlength=2)[1:]
@@ -128,102 +199,13 @@ class SharedLuck:
 
     @cached_property
     def _day_sizes(self) -> Floats:
-        sizes = np.bincount(self._slots, self.repeats).astype(float)
+        sizes = np.bincount(self.slots, self.repeats).astype(float)
         return sizes[1:] * bool(2 * sizes[0] <= sizes.sum())
 
     @cached_property
-    def _day_weights(self) -> Floats:
-        """So that one crowded day cannot drown the others, none outweighs the eighth largest, or the middle one."""
+    def _weights(self) -> Floats:
+        """Of each row; 0 without a day. No day outweighs the eighth largest, or the middle one, and drowns the rest."""
         sizes, rank = self._day_sizes, min(MIN_DAYS, self.days // 2 + 1)
         cap = np.partition(sizes, -rank)[-rank]
-        weights: Floats = np.minimum(cap / np.maximum(sizes, 1), 1.0)
+        weights: Floats = np.append(0.0, np.minimum(cap / np.maximum(sizes, 1), 1.0))[self.slots]
         return weights
-
-
-@dataclass(frozen=True, eq=False)
-class _Periods:
-    """Days, or runs of them, in time order."""
-
-    totals: Floats
-    sizes: Floats
-
-    def pvalues(self, unseen: float, alone: float) -> Iterator[float]:
-        """Of these days; of longer periods while there are many; and of longer ones while luck is seen to last."""
-        days = np.arange(len(self.totals))
-        longer = (self._gathered(days // span) for span in _SPANS)
-        for last in (self._gathered(days), *(each for each in longer if each._count >= _MANY)):
-            yield gaffke(last.totals, max(unseen, last._bad_one(alone)))
-        before, count = (self.sizes.cumsum() - self.sizes / 2) / self.sizes.sum(), last._count
-        while count > _FEWEST_PERIODS and (sign := last._lingering) > _HINT:
-            count = max(count // 3, _FEWEST_PERIODS)
-            last = self._gathered((before * count).astype(np.intp))
-            # So few periods cannot reach far into the tail. On a mere hint they only have to bear the gain out.
-            if (pvalue := last._student) > _LASTING_LEVEL or sign > _CLEAR:
-                yield pvalue
-
-    def _bad_one(self, alone: float) -> float:
-        """A typical total, or a large shock of the kind that they show. `alone` is their variance with none.
-
-        Where all the totals agree, a typical one is far more than their scatter makes likely, and that stands in.
-        """
-        own, square = alone / len(self.totals), float(np.mean(self.totals**2))
-        shared = max(float(np.mean(self._gaps**2)) - own, 0.0)
-        typical = min(square, _LARGE_SHOCK**2 * (own + shared))
-        return math.sqrt(max(typical, _LARGE_SHOCK**2 * shared))
-
-    def _gathered(self, period: Ints) -> _Periods:
-        totals, sizes = (np.bincount(period, values).astype(float) for values in (self.totals, self.sizes))
-        return _Periods(totals[sizes > 0], sizes[sizes > 0])
-
-    @property
-    def _count(self) -> float:
-        """As periods of equal size (Kish)."""
-        return float(self.sizes.sum() ** 2 / (self.sizes @ self.sizes))
-
-    @property
-    def _gaps(self) -> Floats:
-        """From a steady gain on each row, which is no shock however unequal the periods are."""
-        gaps: Floats = self.totals - self.sizes * (self.totals.sum() / self.sizes.sum())
-        return gaps
-
-    @property
-    def _student(self) -> float:
-        """One-sided. Neighbours still share some luck, which the periods are too few to measure."""
-        count, variance = len(self.totals), float(self._gaps @ self._gaps) * _NEIGHBOURS
-        if count < _FEWEST:
-            return 0.5
-        statistic = max(float(self.totals.sum()), 0.0) / math.sqrt(variance * count / (count - 1) + 1e-300)
-        return two_sided(min(statistic, 1e6), count - 1) / 2
-
-    @property
-    def _lingering(self) -> float:
-        """The z of good periods following good ones, by their correlations at lags that count less and less."""
-        gaps, count = self._gaps, self._count
-        weights = _FADING ** np.arange(min(int(count) // 5 + 1, _LAGS))
-        together = sum(weight * (gaps[lag:] @ gaps[:-lag]) for lag, weight in enumerate(weights, 1))
-        correlation = together / max(gaps @ gaps, 1e-300) + weights.sum() / count  # centring lowered each
-        return float(correlation / math.sqrt(weights @ weights / count))
-
-
-def gaffke(totals: Floats, unseen: float) -> float:
-    """The chance that `totals` and a loss of `unseen`, under flat Dirichlet weights, average 0 or less.
-
-    The weights are exponential variables, so the tail has a saddlepoint approximation. Its saddlepoint is the
-    Kelly stake on these gains. Anything from a half up is given as a half.
-    """
-    gains = np.append(totals[totals != 0], -unseen)
-    if not gains.sum() > 0:
-        return 0.5
-    if not gains.min() < 0:
-        return 0.0
-    stake, low, high = 0.0, 0.0, -1 / float(gains.min())
-    for _ in range(100):
-        returns = gains / (1 + stake * gains)
-        slope, curvature = float(returns.sum()), float(returns @ returns)
-        if slope * slope < 1e-10 * curvature:
-            break
-        low, high = (stake, high) if slope > 0 else (low, stake)
-        stake += slope / curvature
-        if not low < stake < high:
-            stake = (low + high) / 2
-    return saddlepoint_pvalue(2 * float(np.log1p(stake * gains).sum()), stake * math.sqrt(curvature)) / 2
