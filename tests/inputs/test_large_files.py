@@ -1,6 +1,7 @@
 """The quick ways through a text file give what the `csv` module gives."""
 
 import csv
+import gzip
 import io
 from datetime import UTC, datetime
 
@@ -132,7 +133,7 @@ def test_a_file_that_stays_on_disk_reads_as_one_in_memory(tmp_path, monkeypatch,
 
 def test_a_file_on_disk_is_not_read_twice_or_after_a_change(saved, monkeypatch):
     monkeypatch.setattr(large_text, "LARGE", 0)
-    paths = [saved("odds,stake\n2,10\n", name) for name in ("a.csv", "b.csv")]
+    paths = [saved("odds,stake\n2,10\n", "a.csv"), saved(gzip.compress(b"odds,stake\n2,10\n"), "b.csv.gz")]
     with pytest.raises(oa.InputError, match="copies"):
         open_table(paths)
     table = open_table(paths[0])

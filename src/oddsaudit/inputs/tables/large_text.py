@@ -5,6 +5,7 @@ import io
 import os
 import zlib
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 
 from oddsaudit.errors import InputError
@@ -34,11 +35,11 @@ class LargeText:
             return None
         text, decoder = cls(path), codecs.getincrementaldecoder("utf-8")()
         try:
-            is_text = not any("\0" in decoder.decode(piece) for piece in text._pieces())
+            is_text = not any("\0" in decoder.decode(piece) for piece in text.pieces())
             decoder.decode(b"", True)
         except UnicodeDecodeError:
             return None
-        return text if is_text and b"\n" in next(text._pieces()).strip() else None
+        return text if is_text and b"\n" in text._read(0, _PIECE).strip() else None
 
     def __len__(self) -> int:
         return self._size
@@ -55,11 +56,7 @@ class LargeText:
                 return at + found
         return -1
 
-    def mark(self) -> bytes:
-        """Equal for two copies of a file."""
-        return repr([zlib.crc32(piece) for piece in self._pieces()]).encode()
-
-    def _pieces(self) -> Iterator[bytes]:
+    def pieces(self) -> Iterator[bytes]:
         return (self._read(start, start + _PIECE) for start in range(0, self._size, _PIECE))
 
     def _read(self, start: int, end: int) -> bytes:
@@ -69,3 +66,10 @@ class LargeText:
                 raise InputError(f"{self._path} changed while it was being read. Try again, or give a copy.")
             stream.seek(start)
             return stream.read(end - start)
+
+
+def mark(content: bytes | LargeText) -> tuple[int, int]:
+    """Equal for two copies of a file, whether they are in memory or on disk."""
+    if isinstance(content, bytes):
+        return len(content), hash(content) if len(content) < LARGE else zlib.crc32(content)
+    return len(content), reduce(lambda check, piece: zlib.crc32(piece, check), content.pieces(), 0)

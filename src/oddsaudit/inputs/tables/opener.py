@@ -9,7 +9,7 @@ from oddsaudit import progress
 from oddsaudit.errors import InputError
 from oddsaudit.files import TABLE_SUFFIXES, is_hidden, is_table
 from oddsaudit.inputs.names import did_you_mean
-from oddsaudit.inputs.tables import unpack
+from oddsaudit.inputs.tables import large_text, unpack
 from oddsaudit.inputs.tables.delimited import TextFile, decode
 from oddsaudit.inputs.tables.frames import from_parquet, from_parquet_bytes
 from oddsaudit.inputs.tables.json_records import from_json, is_json
@@ -72,7 +72,7 @@ class Opener:
             return
         if (large := LargeText.of(file)) and not is_json(decode(str(file), large[:_START].encode())):
             if self._several:
-                self._refuse_copy(str(file), large.mark())
+                self._refuse_copy(str(file), large)
             yield TextFile(str(file), large, self.header_row, file)
             return
         for name, content in unpack.contents(file, self.unread):
@@ -87,8 +87,8 @@ class Opener:
                 path = file if file.is_file() and file.stat().st_size == len(content) else None
                 yield from_json(name, text) if is_json(text) else TextFile(name, text, self.header_row, path)
 
-    def _refuse_copy(self, name: str, content: bytes) -> None:
-        key = len(content), hash(content)
+    def _refuse_copy(self, name: str, content: bytes | LargeText) -> None:
+        key = large_text.mark(content)
         if key in self._seen:
             raise InputError(f"{self._seen[key]} and {name} are the same file, or copies. Give it once.")
         self._seen[key] = name
