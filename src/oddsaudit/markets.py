@@ -44,6 +44,21 @@ class Grouping:
 
 
 @dataclass(frozen=True, eq=False)
+class Calendar:
+    """When the events of a condensed sample were settled: an entry for each day and row, in order of day."""
+
+    row: Ints
+    time: Times
+    repeats: Floats
+
+    def take(self, rows: Ints, among: int) -> Calendar:
+        place = np.full(among, -1)
+        place[rows] = np.arange(len(rows))
+        kept = np.flatnonzero((place >= 0)[self.row])
+        return Calendar(place[self.row[kept]], self.time[kept], self.repeats[kept])
+
+
+@dataclass(frozen=True, eq=False)
 class Paths:
     """Prices of the first outcome, thinned to one for each time step, sorted by event and then time.
 
@@ -120,6 +135,8 @@ class Markets:
     """The user's weight for the event, such as its volume, above 0."""
     repeats: Floats | None = None
     """How many equal events the row stands for. Only a condensed sample has it."""
+    calendar: Calendar | None = None
+    """It stands in for the times of a condensed sample."""
     groups: Mapping[str, Grouping] = field(default_factory=dict)
     grouped_by: tuple[str, ...] = ()
     """The groupings that the user asked for, in their order."""
@@ -225,6 +242,8 @@ class Markets:
 
         The scheduled end comes first, as the actual close may depend on the result.
         """
+        if self.calendar is not None:
+            return self.calendar.time
         known = (times for times in (self.scheduled, self.closed, self.time) if times is not None)
         times = next((times for times in known if 2 * np.isnat(times).sum() <= len(times)), None)
         if times is None or not self.days_shared:
@@ -251,7 +270,12 @@ class Markets:
         if (span := round((self.sources[0].horizon or 0) / 86_400)) > 1:
             # Prices taken a week before their ends face the same week's news.
             day = np.where(day < 0, day, np.minimum(day // span * span + span - 1, day.max()))
-        return SharedLuck(self.cluster, day, fields.reduce(np.maximum, p), self.repeats, surprises)
+        luck = SharedLuck(self.cluster, None, fields.reduce(np.maximum, p), self.repeats, surprises)
+        if self.calendar is not None:
+            luck = replace(
+                luck.take(self.calendar.row), repeats=self.calendar.repeats, origin=self.calendar.row
+            )
+        return replace(luck, day=day)
 
     def __len__(self) -> int:
         return len(self.fields)
@@ -287,6 +311,7 @@ class Markets:
             sources=tuple(source.take(events, outcomes) for source in self.sources),
             groups={name: group.take(events) for name, group in self.groups.items()},
             teams=tuple(team.take(events) for team in self.teams),
+            calendar=self.calendar and self.calendar.take(events, len(self)),
             paths=None,
             snapshots=None,
             forecasts=None,

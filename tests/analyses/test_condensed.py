@@ -65,6 +65,19 @@ MARKETS = {
         league="league",
     ),
     "dated": lambda: replace(simulate.contracts(CENTS, rng=1), time=DAYS),
+    "biased, on many days, some unknown": lambda: replace(
+        simulate.contracts(CENTS, slope=1.15, groups=2, rng=1),
+        time=np.where(
+            np.arange(N) % 50, DAYS + RNG.integers(700, size=N).astype("m8[D]"), np.datetime64("NaT", "s")
+        ),
+    ),
+    "biased, dated, in clusters, some closed early": lambda: replace(
+        simulate.contracts(CENTS, slope=1.3, rng=1),
+        time=DAYS,
+        closed=DAYS,
+        cluster=np.arange(N) % 45,
+        suspect=np.arange(N) % 500 == 0,
+    ),
 }
 DRAWN = ("recalibration",)
 """Parts that rest on a random split of the events."""

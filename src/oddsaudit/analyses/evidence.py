@@ -88,18 +88,19 @@ class _Bettors:
     def __init__(self, view: View) -> None:
         markets, luck = view.markets, view.markets.shared_luck
         self.view, self.sample, self.fields = view, view.sample, markets.fields
-        self.day, self.dated = None, None
+        self.day, self.dated, self.spread = None, None, luck.spread
         if luck.day is not None and luck.days:
-            self.dated = luck.day >= 0
-            self.day = np.where(self.dated, luck.day, luck.day.max())
+            self.dated = np.ones(len(markets), dtype=bool)
+            self.dated[luck.spread(np.arange(len(markets)))[luck.day < 0]] = False
+            self.day = np.where(luck.day >= 0, luck.day, luck.day.max())
         favourite = luck.favourite
         if favourite is not None and markets.suspect is not None:  # their prices must not lower their stakes
-            favourite = favourite * ~markets.suspect
+            favourite = favourite * luck.spread(~markets.suspect)
         self.rounds = Rounds.of(
-            len(markets),
-            cluster=markets.cluster,
+            len(luck.spread(markets.winner)),
+            cluster=luck.cluster,
             day=self.day,
-            repeats=markets.repeats,
+            repeats=luck.repeats,
             favourite=favourite,
         )
         found = list(self._bets())
@@ -135,7 +136,7 @@ class _Bettors:
         asked, over, paid = fields.sum(ask * values), fields.sum(ask) - 1, values[self.sample.winners]
         if self.day is not None:
             mean = fields.sum(p * values)
-            deviation = np.sqrt(np.maximum(fields.sum(p * values * values) - mean * mean, 0))
+            deviation = self.spread(np.sqrt(np.maximum(fields.sum(p * values * values) - mean * mean, 0)))
             shifts = [fields.sum(shocked * values) - mean for shocked in self._shocked]
         for sign, floor in ((1, least), (-1, -most)):
             cost = sign * asked - floor * over + np.maximum(sign * bounce, 0)
@@ -148,9 +149,12 @@ class _Bettors:
             risk = (
                 None
                 if self.day is None
-                else Risk(deviation, [-sign * each for each in shifts], _LASTING[bet.plan])
+                else Risk(deviation, [self.spread(-sign * each) for each in shifts], _LASTING[bet.plan])
             )
-            yield replace(bet, backs=sign > 0), self.rounds.bet(gain, worst, _STAKES, risk)
+            yield (
+                replace(bet, backs=sign > 0),
+                self.rounds.bet(self.spread(gain), self.spread(worst), _STAKES, risk),
+            )
 
     @cached_property
     def _shocked(self) -> list[Floats]:

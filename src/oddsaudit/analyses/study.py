@@ -91,17 +91,18 @@ class Evidence:
         views = _views(markets)
         # Snapshots are other events than the markets, so nothing is compared with them.
         self.views = views + (_views(markets.snapshots) if markets.snapshots else [])
-        self.of_markets = views
-        self.condensed = [condensed(view, settings.bins) for view in self.views]
+        preparing = [partial(_prepared, view, settings) for view in self.views]
+        self.condensed = run_all("Removing the margins", preparing, size=_size(markets))
         """What the analyses of one source run on."""
+        self.of_markets = self.condensed[: len(views)]
         jobs: list[Callable[[], tuple[Any, list[Finding]]]] = [
             *(partial(_single_source, view, settings) for view in self.condensed),
             partial(compare, views),
             partial(information, views),
             partial(backtests, markets, views, settings),
-            partial(by_group, markets, self.condensed[: len(views)]),
+            partial(by_group, markets, self.of_markets),
             partial(learning, markets, views),
-            partial(trends, markets, self.condensed[: len(views)]),
+            partial(trends, markets, self.of_markets),
             partial(revisions, markets),
             partial(trade_study, markets, settings),
         ]
@@ -117,8 +118,13 @@ class Evidence:
 
 
 def _views(markets: Markets) -> list[View]:
-    jobs = [partial(View.of, markets, source) for source in markets.sources if markets.covered(source).any()]
-    return run_all("Removing the margins", jobs, size=_size(markets))
+    return [View.of(markets, source) for source in markets.sources if markets.covered(source).any()]
+
+
+def _prepared(view: View, settings: Settings) -> View:
+    short = condensed(view, settings.bins)
+    _ = short.readings  # now, or each job that runs beside the first to ask would work them out too
+    return short
 
 
 def _single_source(view: View, settings: Settings) -> tuple[BandTable, list[Finding]]:
@@ -143,7 +149,7 @@ def study(markets: Markets, settings: Settings, rng: np.random.Generator) -> Stu
     ]
     sources = {each.name: each for each in run_all("Scoring and replaying", jobs, size=_size(markets))}
     return Study(
-        verdict=verdict(evidence.views, findings, watched.value if watched else None),
+        verdict=verdict(evidence.condensed, findings, watched.value if watched else None),
         findings=findings,
         evidence=watched,
         events=len(markets),

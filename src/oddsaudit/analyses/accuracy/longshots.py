@@ -160,6 +160,8 @@ def _doubted_profit(view: View, side: Returns, band: int, plain: float) -> Teste
         gap = tested(view, Question(marks, beyond_spread=True), toward=-1 if side.against else 1, sides=1)
         raised[doubt] = gap.raised.get(doubt, gap.plain) if gap else 1.0
     event, luck = markets.fields.event[side.outcomes[band]], markets.shared_luck
-    gain, worst = (np.bincount(event, each, len(markets)) for each in (offers.profits, offers.at_risk))
+    gain, worst = (
+        luck.spread(np.bincount(event, each, len(markets))) for each in (offers.profits, offers.at_risk)
+    )
     raised["crash"], raised["days"] = luck.crash_pvalue(gain, worst), luck.shock_pvalue(gain, worst)
     return Tested(plain, raised)

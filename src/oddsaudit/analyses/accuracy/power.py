@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.records import Record, Rows
 from oddsaudit.stats.arrays import Floats
 from oddsaudit.stats.prices.leeway import Leeway
+from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.power import POWER, power_curve
 from oddsaudit.stats.uncertainty.tails import normal_quantile
 
@@ -139,9 +140,9 @@ def _least_z(view: View, gaps: Floats, level: float) -> float:
     gain, worst = stakes(sample, values, luck.units)
     drift = sample.fields.sum(sample.possible * sample.weighed(values) * gaps)
     drift /= sample.clusters.sum(drift)
-    rows = replace(
-        sample.clusters, codes=luck.strata
-    )  # the luck of any one would count as a bias, or against it
+    gain, worst, drift = map(luck.spread, (gain, worst, drift))
+    # The luck of any one stratum would count as a bias, or against it.
+    rows = Clusters(len(gain), luck.strata, repeats=luck.repeats)
     noise = gain - drift * (rows.totals(gain) / np.maximum(rows.totals(drift), 1e-300))[luck.strata]
     low = normal_quantile(1 - level / 2)
 

@@ -1,18 +1,21 @@
 """Each source's score by week, month, quarter or year. It describes: the tests of a trend are in `trends`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from oddsaudit.analyses.findings import MIN_CLUSTERS
 from oddsaudit.analyses.groups.contrasts import finite_score
+from oddsaudit.analyses.samples.condensed import split_rows
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.markets import Markets
 from oddsaudit.records import Estimate, Record, Rows
 from oddsaudit.stats.arrays import Ints, Times
+from oddsaudit.stats.fields import pick
 from oddsaudit.stats.groups.means import Split
+from oddsaudit.stats.uncertainty.clusters import Clusters
 
 type Unit = Literal["day", "week", "month", "quarter", "year"]
 
@@ -62,7 +65,9 @@ def over_time(markets: Markets, views: Sequence[View]) -> OverTime | None:
         return None
     codes = np.append(np.searchsorted(periods, starts), len(periods))[days]
     names = [_name(start, unit) for start in periods.astype(str).tolist()]
-    return OverTime(unit, Rows(row for view in views for row in _scores(view, codes[view.events], names)))
+    return OverTime(
+        unit, Rows(row for view in views for row in _scores(view, codes[view.whole.events], names))
+    )
 
 
 def _starts(days: Times, unit: Unit) -> Times:
@@ -86,8 +91,13 @@ def _name(start: str, unit: Unit) -> str:
 
 
 def _scores(view: View, codes: Ints, names: Sequence[str]) -> Iterator[PeriodScore]:
-    score, split = finite_score(view), Split(codes, len(names) + 1, view.sample.clusters)
-    moments = view.moments(score)
+    moments = view.moments(score := finite_score(view))
+    if view.row is not None:
+        codes, row, repeats = split_rows(view.row, codes)
+        own = moments.clusters
+        clusters = Clusters.of(len(row), pick(own.codes, row), pick(own.weight, row), repeats)
+        moments = replace(moments.take(row), clusters=clusters)
+    split = Split(codes, len(names) + 1, moments.clusters)
     means, expected = split.means(moments.observed, moments).estimates(), split.mean(moments.expected)
     for code in np.flatnonzero(split.n[:-1]).tolist():
         mean = means[code]

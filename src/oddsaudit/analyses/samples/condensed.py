@@ -1,26 +1,27 @@
 """A large sample as a few thousand rows, each of which stands for many equal events.
 
-Events share a row if they have the same quotes, result, groups, cluster and days. A single yes/no price need only
+Events share a row if they have the same quotes, result, groups and cluster. A single yes/no price need only
 agree to four digits, and a weight to 2%; the row has their mean. Counts and sums of prices stay exact; other figures
-move a little, so the scores are taken from the whole sample.
+move a little, so the scores are taken from the whole sample. Days would split the rows too finely, so they are kept
+apart, in a calendar.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oddsaudit.analyses.samples.source_view import View
 from oddsaudit.inputs.tables.packed import distinct
-from oddsaudit.markets import Markets
+from oddsaudit.markets import Calendar, Markets
 from oddsaudit.source import Source
 from oddsaudit.stats.arguments import blocks
-from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.arrays import Floats, Ints, Times
 from oddsaudit.stats.calibration.bins import Bins, band_edges
 from oddsaudit.stats.calibration.grid import PriceGrid
 from oddsaudit.stats.groups.means import dense
+from oddsaudit.stats.uncertainty.shared_luck import day_numbers
 
 LEAST_EVENTS = 200_000
 _LEAST_GAIN = 2  # events to a row
@@ -46,14 +47,18 @@ def condensed(view: View, bins: Bins) -> View:
     for rows in blocks(keys):
         members[keys[rows]] = np.arange(rows.start, rows.start + len(keys[rows]))
     part = view.take(members[used])
-    short = replace(part.markets, repeats=repeats[used] * 1.0)
+    row = (np.cumsum(repeats > 0, dtype=np.int32) - 1)[keys]
+    calendar = None if markets.settled_on is None else _calendar(markets.settled_on, row)
+    short = replace(
+        part.markets, repeats=repeats[used] * 1.0, calendar=calendar, time=None, closed=None, scheduled=None
+    )
     if markets.importance is not None:
         short = replace(short, importance=_means(markets.importance, keys, members, repeats)[used])
     if _has_one_price(view):
         price = _means(source.p[::2], keys, members, repeats)[used]
         p = np.column_stack([price, 1 - price]).ravel()
         short = replace(short, sources=(replace(part.source, p=p, quoted=p),))
-    return replace(part, markets=short, condensed_from=view)
+    return replace(part, markets=short, condensed_from=view, row=row)
 
 
 def _has_one_price(view: View) -> bool:
@@ -79,20 +84,28 @@ def _by_quotes(markets: Markets, source: Source) -> Ints:
 def _columns(markets: Markets) -> Iterator[Ints]:
     """Codes from 0 for all else that sets events apart."""
     for name, values in markets.per_event.items():
-        if values is not None:
-            yield _codes(np.rint(_STEPS * np.log2(values)) if name == "importance" else values)
+        if values is None or values.dtype.kind == "M":
+            continue
+        if name == "importance":
+            values = np.rint(_STEPS * np.log2(values))
+        yield _numbered(values[:, None]) if values.dtype.kind == "f" else values.astype(np.intp, copy=False)
     yield from (group.codes for group in markets.groups.values())
+    if markets.settled_on is not None and (undated := np.isnat(markets.settled_on)).any():
+        yield undated.astype(np.intp)
 
 
-def _codes(column: NDArray[Any]) -> Ints:
-    """A time counts by its day."""
-    if column.dtype.kind == "f":
-        return _numbered(column[:, None])
-    if column.dtype.kind != "M":
-        return column.astype(np.intp, copy=False)
-    days = column.astype("datetime64[D]").view(np.int64)
-    known = ~np.isnat(column)
-    return _dense(np.where(known, days - days.min(where=known, initial=0) + 1, 0))
+def split_rows(row: Ints, codes: Ints) -> tuple[Ints, Ints, Floats]:
+    """Rows, split by a code for each of their events: the code, the row and the events of each part, by code."""
+    rows = np.int64(row.max()) + 1
+    parts, counts = np.unique(codes * rows + row, return_counts=True)
+    return (parts // rows).astype(np.intp), (parts % rows).astype(np.intp), counts.astype(float)
+
+
+def _calendar(times: Times, row: Ints) -> Calendar:
+    day, row, repeats = split_rows(row, day_numbers(times))
+    time = np.nanmin(times).astype("datetime64[D]") + day.astype("timedelta64[D]")
+    time[day < 0] = np.datetime64("NaT", "D")
+    return Calendar(row, time, repeats)
 
 
 def _numbered(rows: Floats) -> Ints:

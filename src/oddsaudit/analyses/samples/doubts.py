@@ -51,7 +51,7 @@ def bounces(view: View) -> bool:
     source = view.source
     if source.offered_at is None or source.book is not None or source.place_margin is not None:
         return False
-    return not source.margin or abs(float(source.quoted.sum()) / len(view.markets) - 1) < _NO_MARGIN
+    return not source.margin or abs(view.mean_book - 1) < _NO_MARGIN
 
 
 def price_doubt(view: View) -> Doubt:
@@ -147,7 +147,8 @@ def in_group(view: View, values: Floats, inside: Bools, test: Tested) -> Tested:
     sample = view.sample
     gain = sample.gaps(view.balanced(values))[sample.winners]
     gain *= math.copysign(1, sample.clusters.sum(gain * inside))
-    pvalue = max(2 * view.markets.shared_luck.group_pvalue(gain, inside), test.raised["days"])
+    luck = view.markets.shared_luck
+    pvalue = max(2 * luck.group_pvalue(luck.spread(gain), luck.spread(inside)), test.raised["days"])
     return replace(test, raised={**test.raised, "days": pvalue})
 
 
@@ -174,7 +175,7 @@ def _doubted(
             return found
     luck = markets.shared_luck
     if luck.units:
-        gain, worst = stakes(sample, values, luck.units, slack)
+        gain, worst = map(luck.spread, stakes(sample, values, luck.units, slack))
         found |= {"crash": luck.crash_pvalue(gain, worst), "days": luck.shock_pvalue(gain, worst)}
     return found
 

@@ -31,9 +31,9 @@ class View:
     """Only this source, and only its events."""
     events: Ints
     """Where those events stand in the whole set, in rising order."""
-    methods: dict[str, Floats]
-    """Flat probabilities by each margin method, NaN where it has no answer. Empty without a margin."""
     condensed_from: View | None = None
+    row: Ints | None = None
+    """The row that stands for each of that view's events."""
     cut: float = 0.0
     """Prices up to this were left out, though they bounce across it."""
     tick: float = 0.0
@@ -46,27 +46,17 @@ class View:
         (source,) = own.sources
         events = np.flatnonzero(markets.covered(markets.source(source.name)))
         if source.place_margin is not None:
-            return cls(own, events, dict(source.place_margin.methods))
-        methods: dict[str, Floats] = {
-            method: source.p
-            if method == source.margin
-            else fair_probabilities(source.quoted, own.fields, method)
-            for method in (METHODS if source.margin else ())
-        }
+            return cls(own, events)
         tick = coarse_tick(source.quoted) if source.offered_at is not None and source.book is None else 0.0
         if not tick and source.offered_at == "one_price":  # odds such as 2, 4 and 5 are heaps of another kind
             tick = heaped_tick(source.quoted)
-        return cls(own, events, methods, tick=tick)
+        return cls(own, events, tick=tick)
 
     def take(self, positions: Ints) -> View:
         """Some of this view's events, by their rising positions in it."""
         if len(positions) == len(self.events):
             return self
-        _, outcomes = self.markets.fields.take(positions)
-        methods = {method: p[outcomes] for method, p in self.methods.items()}
-        return View(
-            self.markets.take(positions), self.events[positions], methods, cut=self.cut, tick=self.tick
-        )
+        return View(self.markets.take(positions), self.events[positions], cut=self.cut, tick=self.tick)
 
     @property
     def source(self) -> Source:
@@ -83,15 +73,32 @@ class View:
         return Sample(markets.fields, self.source.p, markets.winner, markets.clusters)
 
     @cached_property
+    def methods(self) -> dict[str, Floats]:
+        """Flat probabilities by each margin method, NaN where it has no answer. Empty without a margin."""
+        source, fields = self.source, self.markets.fields
+        if source.place_margin is not None:
+            return dict(source.place_margin.methods)
+        return {
+            method: source.p if method == source.margin else fair_probabilities(source.quoted, fields, method)
+            for method in (METHODS if source.margin else ())
+        }
+
+    @cached_property
+    def mean_book(self) -> float:
+        """What the quotes of an event sum to, on average."""
+        rows = self.sample.clusters
+        return rows.sum(self.markets.fields.sum(self.source.quoted)) / rows.size
+
+    @cached_property
     def offered(self) -> Offered:
         """At the quotes, before any fee."""
         return Offered.of(self.markets, self.source)
 
     @cached_property
     def bare(self) -> View:
-        """Without the groups and the other margin methods, so that parts of it are quick to take."""
+        """Without the groups, so that parts of it are quick to take."""
         markets = replace(self.markets, groups={}, teams=(), league=None, lead=None, period=None)
-        return View(markets, self.events, {}, cut=self.cut, tick=self.tick)
+        return View(markets, self.events, cut=self.cut, tick=self.tick)
 
     @cached_property
     def extremes(self) -> Extremes | None:
@@ -129,14 +136,9 @@ class View:
         if not len(events):
             return None
         part, kept = self.take(events), kept[fields.take(events)[1]]
-
-        def given(p: Floats) -> Floats:
-            chances: Floats = p * kept / part.markets.fields.spread(part.markets.fields.sum(p * kept))
-            return chances
-
-        markets = replace(part.markets, sources=(replace(part.source, p=given(part.source.p)),))
-        methods = {method: given(p) for method, p in part.methods.items()}
-        return View(markets, part.events, methods, cut=self.extremes.cut, tick=self.tick)
+        fields, p = part.markets.fields, part.source.p * kept
+        markets = replace(part.markets, sources=(replace(part.source, p=p / fields.spread(fields.sum(p))),))
+        return View(markets, part.events, cut=self.extremes.cut, tick=self.tick)
 
     def balanced(self, values: Floats) -> Floats:
         """Flat values, scaled down in the largest clusters, so that a few of them cannot drown the rest."""

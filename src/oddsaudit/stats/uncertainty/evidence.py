@@ -6,10 +6,12 @@ chance of at most 5%. Each bettor's plan is fixed in advance, so the final wealt
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from oddsaudit.stats.arrays import Floats, Ints
+from oddsaudit.stats.groups.means import Bins, dense
 from oddsaudit.stats.uncertainty.clusters import compact
 from oddsaudit.stats.uncertainty.shared_luck import may_crash
 
@@ -103,13 +105,13 @@ class Rounds:
         """
         if cluster is not None:  # renumbered in the order of their last rows
             cluster = compact(cluster)
-            cluster = _dense(_latest(cluster, np.arange(rows))[cluster])[1]
+            cluster = dense(_latest(cluster, np.arange(rows))[cluster])[1]
         sizes = _sums(cluster, np.ones(rows) if repeats is None else repeats)
         round_, days, crash = None, None, None
         if day is not None:
             day = day if cluster is None else _latest(cluster, day)
             undated = day < 0
-            days, round_ = _dense(np.where(undated, day.max() + np.cumsum(undated), day))
+            days, round_ = dense(np.where(undated, day.max() + np.cumsum(undated), day))
             days[days > day.max()] = -1
             sizes = _sums(round_, sizes)
             if favourite is not None:
@@ -157,7 +159,14 @@ class Rounds:
         """For each round; or for one copy of it, where each row is a round."""
         if self.repeats is not None and not (self.cluster is None and self.round is None):
             values = values * self.repeats
-        return _sums(self.round, _sums(self.cluster, values))
+        return self._by_round(_sums(self.cluster, values))
+
+    def _by_round(self, values: Floats) -> Floats:
+        return values if self._rounds is None else self._rounds.sum(values)
+
+    @cached_property
+    def _rounds(self) -> Bins | None:
+        return None if self.round is None else Bins(self.round, int(self.round.max()) + 1)
 
     def _held_back(self, losses: Floats) -> Floats | None:
         """The part of the stake for each row: less for longshots whose day's `losses` would limit all its stakes."""
@@ -176,7 +185,7 @@ class Rounds:
                 _sums(self.cluster, worst * copies),
                 _sums(self.cluster, risk.deviation * copies) ** 2,
             )
-        feared = np.minimum(_DEVIATIONS * np.sqrt(_sums(round_, squares)), total)
+        feared = np.minimum(_DEVIATIONS * np.sqrt(self._by_round(squares)), total)
         np.maximum.at(feared, round_, worst)
         for loss in risk.shocks:
             lost = self._totals(loss)
@@ -194,9 +203,3 @@ def _latest(codes: Ints, values: Ints) -> Ints:
     latest = np.full(codes.max() + 1, -1, dtype=np.intp)
     np.maximum.at(latest, codes, values)
     return latest
-
-
-def _dense(numbers: Ints) -> tuple[Ints, Ints]:
-    """The distinct numbers in order, and each one's place among them."""
-    present = np.bincount(numbers) > 0
-    return np.flatnonzero(present), (np.cumsum(present) - 1)[numbers]

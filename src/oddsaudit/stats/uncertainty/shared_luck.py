@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import pick
+from oddsaudit.stats.groups.means import Bins
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.periods import Periods, gaffke
 from oddsaudit.stats.uncertainty.tails import two_sided
@@ -62,6 +64,12 @@ class SharedLuck:
     """How many equal rows each stands for."""
     surprises: Sequence[Floats] = ()
     """Results less their chances, in the ways that shocks push them. They show a shock that some gains hide."""
+    origin: Ints | None = None
+    """Where these rows are those of a condensed sample, split by day: the sample's row for each."""
+
+    def spread[T: np.generic](self, values: NDArray[T]) -> NDArray[T]:
+        """What the tests take: a value for each of these rows, from one for each row of the sample."""
+        return values if self.origin is None else values.take(self.origin)
 
     def take(self, rows: Ints) -> SharedLuck:
         cluster, day = pick(self.cluster, rows), pick(self.day, rows)
@@ -132,14 +140,13 @@ class SharedLuck:
     def _longshot_pvalue(self, days: Periods, gain: Floats, worst: Floats) -> float:
         """The chance of no crash, where crashes would cost the whole gain, times that of the other rows' gain."""
         rows = np.flatnonzero(self._crashing)
-        if self.favourite is None or not worst[rows].any():
+        if self.favourite is None or not (worst := worst[rows]).any():
             return 0.0
         due = np.maximum(1 - self.favourite[rows], 1e-9) * self.days
-        slots, risks = self.slots[rows], self._repeated(worst * self._weights)[rows] / np.minimum(due, 1)
+        slots, risks = self.slots[rows], worst * self._masses[rows] / np.minimum(due, 1)
         unmet = 0.5
-        for _ in range(
-            3
-        ):  # the commoner the crashes, the fewer of them can hold an outsider with a small chance
+        # The commoner the crashes, the fewer of them can hold an outsider with a small chance.
+        for _ in range(3):
             losses = np.bincount(slots, risks * np.minimum(due / max(-math.log(unmet), 1), 1))
             if (unmet := gaffke(days.totals, float(losses @ losses / (losses.sum() or 1)))) <= _RULED_OUT:
                 return 0.0
@@ -167,16 +174,15 @@ class SharedLuck:
         return may_crash(self.favourite, self.repeats)
 
     def _by_day(self, values: Floats) -> Floats:
-        slots, values = self.slots, self._repeated(values)
-        if (starts := self._runs) is not None:
-            slots, values = slots[starts], np.add.reduceat(values, starts)
-        return np.bincount(slots, values)[1:].astype(float, copy=False)
+        return self._days.sum(self._repeated(values))[1:]
 
     @cached_property
-    def _runs(self) -> Ints | None:
-        """Where each run of one day's rows starts, if they are long. Runs are far quicker to add up."""
-        starts = np.flatnonzero(np.diff(self.slots, prepend=-1))
-        return starts if 8 * len(starts) < len(self.slots) else None
+    def _masses(self) -> Floats:
+        return self._repeated(self._weights)
+
+    @cached_property
+    def _days(self) -> Bins:
+        return Bins(self.slots, int(self.slots.max()) + 1)
 
     def _repeated(self, values: Floats) -> Floats:
         return values if self.repeats is None else values * self.repeats
