@@ -63,6 +63,8 @@ class SourceResult(Record):
     is_snapshots: bool = internal()
     """Its events are the markets' prices on fixed dates, and not the markets themselves."""
     close_of: str | None = internal()
+    later_prices: int = internal()
+    """How many sources are known to come after it."""
     runners: int | None = internal()
     """In a place market, where `n` counts a runner in a dead heat once for each part of its stake."""
     shown_side: str | None = internal()
@@ -107,6 +109,7 @@ def describe(
         is_forecast=source.offered_at is None,
         is_snapshots=source.bouncing and source.horizon is None,
         close_of=source.close_of,
+        later_prices=sum(other.is_later_than(source) for other in markets.sources),
         runners=_runners(markets, source),
         shown_side=markets.labels[0]
         if markets.labels and markets.kind == "labelled" and offers.one_sided

@@ -7,7 +7,7 @@ from oddsaudit.analyses.study import Study
 
 
 def featured(study: Study) -> SourceResult:
-    """The source behind the verdict. Else, of those with most events, the last market or the best forecast."""
+    """The source behind the verdict. Else, of those with most events, the latest and then the most accurate."""
     if study.verdict.inefficient and study.findings[0].source in study.sources:
         return study.sources[study.findings[0].source]
     sources = [source for source in study.sources.values() if not source.is_forecast] or [
@@ -17,9 +17,9 @@ def featured(study: Study) -> SourceResult:
     sources = [source for source in sources if source.clusters >= MIN_CLUSTERS] or sources
     most = max(source.n for source in sources)
     sources = [source for source in sources if source.n >= most / 2]
-    if sources[0].is_forecast:
-        return min(sources, key=lambda source: source.scores["brier"].value)
-    return max(sources, key=_sharpness) if study.league_table else sources[-1]
+    if study.league_table and not sources[0].is_forecast:
+        return max(sources, key=_sharpness)
+    return min(sources, key=lambda source: (source.later_prices, source.scores["brier"].value, source.name))
 
 
 def _sharpness(source: SourceResult) -> tuple[bool, bool, float]:
