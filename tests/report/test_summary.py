@@ -162,3 +162,10 @@ def test_the_gap_that_even_prices_could_show_is_caught_about_four_times_in_five(
     )
     samples = (replace(fair, winner=(rng.random(1500) >= truth) * 1) for _ in range(100))
     assert 70 <= sum(Evidence(each, Settings()).findings[0].significant for each in samples) <= 92
+
+
+def test_what_could_hide_is_shown_at_a_chance_that_the_sample_holds():
+    result = oa.audit(simulate.contracts(np.resize([0.3, 0.45, 0.7], 60_000), rng=1), n_resamples=100)
+    wins = 1 / (1 + (7 / 3) ** result.sources["price"].power.detectable_slope)
+    assert f"30% chances that win {wins:.1%}" in answer(result, "trust")
+    assert f"30% prices that win {wins:.1%}" in result.verdict.text

@@ -9,8 +9,9 @@ import numpy as np
 from oddsaudit.analyses.findings import SHARES, VerdictTest
 from oddsaudit.analyses.samples.doubts import aimed, leeway, stakes
 from oddsaudit.analyses.samples.source_view import View
-from oddsaudit.records import Record, Rows
+from oddsaudit.records import Record, Rows, internal
 from oddsaudit.stats.arrays import Floats
+from oddsaudit.stats.inference import Sample
 from oddsaudit.stats.prices.leeway import Leeway
 from oddsaudit.stats.uncertainty.clusters import Clusters
 from oddsaudit.stats.uncertainty.power import POWER, power_curve
@@ -22,6 +23,7 @@ _EVEN, _NEARLY_ALL = (
     0.15,
     0.95,
 )  # prices within so much of 50%, and the share of them that makes a market even
+_SOME = 0.01  # of the events
 _CLOSE = 1.05
 _STEPS = (_CLOSE, 1.3, 2.0, 4.0, 32.0)  # times the usual critical value
 
@@ -58,6 +60,8 @@ class Power(Record):
     needs: Rows[Need]
     side: SidePower | None = None
     """Only where two outcomes are nearly always priced from 35% to 65%."""
+    example: float = internal(0.1)
+    """A low chance that the sample does hold, to show a slope by."""
 
 
 @dataclass(frozen=True)
@@ -105,11 +109,16 @@ def power(view: View | None, levels: Mapping[VerdictTest, float]) -> Power | Non
     if bounds := leeway(view):
         costs = [_Cost.of(view, each, gaps, bounds) for each in (aimed(view, gaps, bounds), gaps)]
     needs = Rows(
-        Need(slope, ten_percent_wins(slope), min(curve.events_needed(cost.shown(slope)) for cost in costs))
+        Need(slope, true_chance(0.1, slope), min(curve.events_needed(cost.shown(slope)) for cost in costs))
         for slope in _SLOPES
     )
     least = costs[0].needed(curve.detectable(sample.clusters.size))
-    return Power(least if view.testable else math.inf, needs, side)
+    return Power(least if view.testable else math.inf, needs, side, example=_example(sample))
+
+
+def _example(sample: Sample) -> float:
+    rows, lowest = sample.clusters, sample.fields.reduce(np.minimum, np.where(sample.p > 0, sample.p, 1))
+    return next((chance for chance in (0.1, 0.2, 0.3) if rows.mean(lowest < chance + 0.05) >= _SOME), 0.4)
 
 
 def _side_power(view: View, level: float) -> SidePower | None:
@@ -161,5 +170,6 @@ def _least_z(view: View, gaps: Floats, level: float) -> float:
     return math.sqrt(low * high)
 
 
-def ten_percent_wins(slope: float) -> float:
-    return 1 / (1 + math.pow(9, slope))
+def true_chance(price: float, slope: float) -> float:
+    """How often a yes/no contract at this price wins under that logit slope."""
+    return 1 / (1 + math.pow(1 / price - 1, slope))

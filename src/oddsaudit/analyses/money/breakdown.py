@@ -137,7 +137,12 @@ class FlatBets:
         closing = _change(lines[0].value, lines[1].value) if lines[0] and lines[1] else None
         change, among = _change(earlier.yield_, later.yield_), tried * (2 if closing else 1)
         return Fading(
-            earlier, later, change, closing, _pvalue(change, among), closing and _pvalue(closing, among)
+            earlier,
+            later,
+            change,
+            closing,
+            _pvalue(change, among),
+            _pvalue(closing, among) if closing else None,
         )
 
     def progress(self) -> tuple[Progress, float]:

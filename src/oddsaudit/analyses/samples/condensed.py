@@ -47,7 +47,7 @@ def condensed(view: View, bins: Bins) -> View:
     for rows in blocks(keys):
         members[keys[rows]] = np.arange(rows.start, rows.start + len(keys[rows]))
     part = view.take(members[used])
-    row = (np.cumsum(repeats > 0, dtype=np.int32) - 1)[keys]
+    row = (np.cumsum(repeats > 0) - 1)[keys]
     calendar = None if markets.settled_on is None else _calendar(markets.settled_on, row)
     short = replace(
         part.markets, repeats=repeats[used] * 1.0, calendar=calendar, time=None, closed=None, scheduled=None

@@ -74,9 +74,7 @@ def _unanimous(key: Ints, bets: Bets, rows: Ints) -> Ints:
     chance = np.clip(np.nan_to_num(1 / bets.odds[rows], nan=0.5), 0.01, 0.99)
     sizes, wins = np.bincount(slot), np.bincount(slot, won)
     surprise = np.bincount(slot, -np.log(np.where(won, chance, 1 - chance))) * (1 - 1 / np.maximum(sizes, 1))
-    is_one = ((wins == 0) | (wins == sizes)) & (
-        surprise > np.log(_RARE * max(np.count_nonzero(sizes > 1), 1))
-    )
+    is_one = ((wins == 0) | (wins == sizes)) & (surprise > np.log(_RARE * max(int((sizes > 1).sum()), 1)))
     return np.where(is_one[slot], key, -1)
 
 

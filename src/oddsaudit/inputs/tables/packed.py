@@ -41,8 +41,8 @@ class Packed:
             head = self.cells.take(distinct(self.cells[:_TRIED])[0])
             if len(head) == _TRIED:
                 return self
-            if len(head) < _TRIED // 8 and (places := _looked_up(self.cells, head)) is not None:
-                return Packed(head, places)
+            if len(head) < _TRIED // 8 and (known := _looked_up(self.cells, head)) is not None:
+                return Packed(head, known)
         rows, places = distinct(self.cells)
         if len(rows) == len(places):
             return self
@@ -186,7 +186,7 @@ def _first_equal(cells: Padded) -> Ints:
     for attempt in count(1):
         bits = len(rows).bit_length() + 1
         slots, table = _slots(cells, bits, attempt), np.empty(1 << bits, np.int32)
-        table[slots[::-1].copy()] = np.arange(len(rows) - 1, -1, -1, np.int32)  # the last written stays
+        table[slots[::-1].copy()] = np.arange(len(rows) - 1, -1, -1, dtype=np.int32)  # the last written stays
         found = table.take(slots).astype(np.intp)
         if attempt == 1:
             first = found

@@ -27,21 +27,19 @@ def cell_places(text: bytes, separator: str, width: int, positions: list[int]) -
         ends = ends[np.searchsorted(quotes, ends) % 2 == 0]
     if len(ends) != np.count_nonzero(breaks) * width or not breaks[ends[width - 1 :: width]].all():
         return None
-    if len(quotes):
-        starts = np.concatenate([[0], ends[:-1] + 1])
-        wrapped = (raw[starts] == _QUOTE) & (raw[ends - 1] == _QUOTE) & (ends - starts > 1)
-        if 2 * np.count_nonzero(wrapped) != len(quotes):
-            return None
-    lines = ends.reshape(-1, width).T
-    columns = np.array([0, *positions])
-    starts, ends = lines[columns - 1] + 1, lines[columns]
+    lines, columns = ends.reshape(-1, width).T, np.array([0, *positions])
+    starts, stops = lines[columns - 1] + 1, lines[columns]
     starts[columns == 0] = np.concatenate([[0], starts[0, :-1]])  # these follow the line before
     if len(quotes):
-        wrapped = wrapped.reshape(-1, width).T[columns]
-        starts, ends = starts + wrapped, ends - wrapped
+        firsts = np.concatenate([[0], ends[:-1] + 1])
+        wrapped = (raw[firsts] == _QUOTE) & (raw[ends - 1] == _QUOTE) & (ends - firsts > 1)
+        if 2 * np.count_nonzero(wrapped) != len(quotes):
+            return None
+        inset = wrapped.reshape(-1, width).T[columns]
+        starts, stops = starts + inset, stops - inset
     if _has_empty_line(text, raw[starts[0]], separator):
         return None
-    return starts[1:], ends[1:] - starts[1:]
+    return starts[1:], stops[1:] - starts[1:]
 
 
 def _has_empty_line(text: bytes, firsts: Bytes, separator: str) -> bool:

@@ -149,7 +149,7 @@ def years(study: Study, source: SourceResult) -> Answer | None:
         group = group_name(apart[0].group.column, apart[0].group.name)
         answer += f" {capital(group)} did take another course than the rest."
     elif periods:
-        group = periods[0].group
+        period = periods[0].group
         how = "prices moved" if periods[0].kind == "movement_gap" else "off the chances were"
-        answer += f" {capital(group.column)} {group.name} stands out, in how far {how}."
+        answer += f" {capital(period.column)} {period.name} stands out, in how far {how}."
     return Answer(question, answer)

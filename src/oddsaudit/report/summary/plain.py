@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from oddsaudit.analyses.accuracy.miscalibration import BandGap, OutcomeGap, Tilt
-from oddsaudit.analyses.accuracy.power import ten_percent_wins
+from oddsaudit.analyses.accuracy.power import true_chance
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MISCALIBRATIONS, Finding
 from oddsaudit.analyses.study import Study
@@ -78,7 +78,7 @@ def nothing_found(study: Study, source: SourceResult) -> str:
     elif power and (slope := power.detectable_slope) <= GROSS:
         is_small, example = (
             slope <= _SMALL,
-            f"10% chances that {win} {percent(ten_percent_wins(slope))} of the time",
+            f"{power.example:.0%} chances that {win} {percent(true_chance(power.example, slope))} of the time",
         )
     else:
         return f"Not proven: no error shows in {events}, but their chances are too alike for a full test."

@@ -12,7 +12,7 @@ from oddsaudit.analyses.accuracy.miscalibration import (
     Tilt,
     Wave,
 )
-from oddsaudit.analyses.accuracy.power import Need, Power, SidePower, ten_percent_wins
+from oddsaudit.analyses.accuracy.power import Need, Power, SidePower, true_chance
 from oddsaudit.analyses.accuracy.summary import SourceResult
 from oddsaudit.analyses.findings import MIN_CLUSTERS, Finding
 from oddsaudit.markets import YES_NO
@@ -137,18 +137,22 @@ def could_miss(power: Power, terms: Terms) -> str:
     if power.side:
         return _could_miss_a_side(power.side, terms)
     slope, need = power.detectable_slope, next_need(power)
-    tens = f"10% {terms.prices} that {terms.win}"
+
+    def shown(slope: float) -> str:
+        wins = percent(true_chance(power.example, slope))
+        return f"{power.example:.0%} {terms.prices} that {terms.win} {wins} of the time"
+
     if math.isinf(slope):
         text, another = "This sample is too small to show even a gross bias.", "one"
     else:
         another = "a smaller one"
         text = (
             f"The smallest bias that this sample had an {POWER:.0%} chance to catch is a logit slope of {slope:.2f}: "
-            f"{tens} {percent(ten_percent_wins(slope))} of the time."
+            f"{shown(slope)}."
         )
     if need:
         text += (
-            f" To catch {another}, such as {tens} {percent(need.ten_percent_wins)} of the time, would take about "
+            f" To catch {another}, such as {shown(need.slope)}, would take about "
             f"{roughly(need.events)} {terms.unit}s."
         )
     return text

@@ -104,7 +104,8 @@ class Periods:
 
 @cache
 def _cosines() -> Floats:
-    return np.cos(np.pi * np.outer(np.arange(1, _SWINGS + 1), (np.arange(_CELLS) + 0.5) / _CELLS))
+    waves: Floats = np.cos(np.pi * np.outer(np.arange(1, _SWINGS + 1), (np.arange(_CELLS) + 0.5) / _CELLS))
+    return waves
 
 
 def _chi_z(ratio: float, freedom: float) -> float:

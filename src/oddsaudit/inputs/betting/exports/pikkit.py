@@ -43,7 +43,10 @@ def _read(table: Table, options: Options) -> Bets:
         partial(read_plain, table, asked, _COLUMNS, words=words, trusted=True),
         partial(_games, table.fork()),
     ]
-    bets, (games, slips) = table.side_by_side(jobs)
+
+    found = table.side_by_side(jobs)
+    bets: Bets = found[0]
+    games, slips = found[1]
     # A profitable cash-out shows its return in place of the odds taken, which were longer.
     hidden = bets.cashed & (bets.profit > 0)
     if hidden.any() and (others := table.kept & ~hidden).any():

@@ -81,8 +81,9 @@ def _reopened(market: Ints, time: Floats, gained: Floats, redeem: Bools) -> Ints
 def _is_first(market: Ints, time: Floats, table: Table) -> Bools:
     earliest = np.full(market.max() + 1, np.inf)
     np.minimum.at(earliest, market, where(~table.kept, np.inf, time))
-    is_earliest = time == earliest.take(market)
-    return is_earliest & (codes.leaders(np.where(is_earliest, market, -1), table) == np.arange(len(market)))
+    is_earliest: Bools = time == earliest.take(market)
+    is_earliest &= codes.leaders(np.where(is_earliest, market, -1), table) == np.arange(len(market))
+    return is_earliest
 
 
 EXPORT = Export("Polymarket history", has(*_COLUMNS), _read, after_fees=True)
