@@ -23,7 +23,10 @@ def figures(record: BettingRecord) -> dict[str, str]:
         {"Cashed out": COUNT(record.cashed_out)} if record.cashed_out else {}
     )
     found |= {"Mean odds": AMOUNT(record.mean_odds), "Staked": AMOUNT(record.staked)}
-    found[f"Profit after {record.fee}" if record.fee else "Profit"] = PROFIT(record.profit)
+    label = (
+        f"Profit after {record.fee}" if record.fee else "Profit at worst" if record.undecided else "Profit"
+    )
+    found[label] = PROFIT(record.profit)
     if free:
         found[f"Of which from free bets ({free.n:,})"] = PROFIT(free.profit)
     if not math.isnan(chance.pvalue):
