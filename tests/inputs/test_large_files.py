@@ -103,14 +103,23 @@ def test_times_as_bytes_are_those_of_text(layout):
 
 
 @pytest.mark.parametrize(
-    "odd", ['7,"say ""no""",1', "id,name,result", "7,short", f"7,{'long' * 99},1", '7,"a\nb",1']
+    "odd",
+    [
+        '7,"say ""no""",1',
+        "id,name,result",
+        "7,short",
+        '7,"pad" ,1',
+        '7,"a,b"',
+        f"7,{'long' * 99},1",
+        '7,"a\nb",1',
+    ],
 )
 def test_large_blocks_give_the_rows_of_small_ones(monkeypatch, odd):
     lines = [f"k{row},é{row % 5000},{row % 2}" for row in range(24_000)]
     text = "\n".join(["id,name,result", *lines[:15_000], odd, *lines[15_000:]])
     monkeypatch.setattr(delimited, "_LARGE_BLOCK", 110_000)
     table = Table([TextFile("t.csv", text)])
-    rows = [row for row in csv.reader(io.StringIO(text)) if row != table.header]
+    rows = [row for row in csv.reader(io.StringIO(text.replace('" ,', '",'))) if row != table.header]
     for at, name in enumerate(table.header[:2]):
         column = table.column(name)
         assert np.array(list(column.texts()))[column.codes].tolist() == [row[at] for row in rows]

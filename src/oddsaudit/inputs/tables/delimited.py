@@ -136,7 +136,7 @@ class TextFile(Part):
         if len(self.text) < 2 * _LARGE_BLOCK:
             return (self._cut(block, positions) for block in self._blocks(self.text, start))
         reuse_memory()
-        return chain.from_iterable(parallel.ahead(cut, self._blocks(self.text, start, _LARGE_BLOCK)))
+        return chain.from_iterable(parallel.ahead(cut, self._pieces(self.text, start, _LARGE_BLOCK)))
 
     def _cut(self, block: str, positions: list[int]) -> _Cut:
         """No columns if a row may need mending, hold too long a cell or be the header again."""
@@ -170,15 +170,19 @@ class TextFile(Part):
             problem = 'a quote is out of place. Put quotes around the whole cell, and double any " inside it.'
         return InputError(f"{self.name}, row {row}: {problem}")
 
-    def _blocks(self, text: str | LargeText, start: int = 0, size: int = _BLOCK) -> Iterator[str]:
+    def _blocks(self, text: str | LargeText, start: int = 0) -> Iterator[str]:
+        """Small pieces, without padding after quotes."""
+        pieces = self._pieces(text, start, _BLOCK)
+        return (re.sub(r'" +(?=[,;|\t\n])', '"', piece) if '"' in piece else piece for piece in pieces)
+
+    def _pieces(self, text: str | LargeText, start: int, size: int) -> Iterator[str]:
         """The text in pieces that end with a line."""
         while start < len(text):
             end = text.find("\n", start + size) + 1 or len(text)
             if end - start > limits.LINE_LENGTH + size:
                 raise InputError(f"{self.name} has a line longer than {limits.LINE_LENGTH:,} characters.")
             block = text[start:end]
-            block = block if block.endswith("\n") else block + "\n"
-            yield re.sub(r'" +(?=[,;|\t\n])', '"', block) if '"' in block else block  # padding after quotes
+            yield block if block.endswith("\n") else block + "\n"
             start = end
 
     def _head(self, lines: int) -> str:

@@ -22,18 +22,18 @@ def cell_places(text: bytes, separator: str, width: int, positions: list[int]) -
     raw = np.frombuffer(text, np.uint8)
     breaks = raw == _BREAK
     ends = np.flatnonzero(breaks | (raw == ord(separator)))
-    quotes = np.flatnonzero(raw == _QUOTE) if _QUOTE in text else ends[:0]
-    if len(quotes):
-        ends = ends[np.searchsorted(quotes, ends) % 2 == 0]
-    if len(ends) != np.count_nonzero(breaks) * width or not breaks[ends[width - 1 :: width]].all():
+    quotes, cells = np.count_nonzero(raw == _QUOTE) if _QUOTE in text else 0, np.count_nonzero(breaks) * width
+    if quotes and len(ends) > cells:  # some separators may be inside quotes
+        ends = ends[np.searchsorted(np.flatnonzero(raw == _QUOTE), ends) % 2 == 0]
+    if len(ends) != cells or not breaks[ends[width - 1 :: width]].all():
         return None
     lines, columns = ends.reshape(-1, width).T, np.array([0, *positions])
     starts, stops = lines[columns - 1] + 1, lines[columns]
     starts[columns == 0] = np.concatenate([[0], starts[0, :-1]])  # these follow the line before
-    if len(quotes):
+    if quotes:
         firsts = np.concatenate([[0], ends[:-1] + 1])
         wrapped = (raw[firsts] == _QUOTE) & (raw[ends - 1] == _QUOTE) & (ends - firsts > 1)
-        if 2 * np.count_nonzero(wrapped) != len(quotes):
+        if 2 * np.count_nonzero(wrapped) != quotes:
             return None
         inset = wrapped.reshape(-1, width).T[columns]
         starts, stops = starts + inset, stops - inset
