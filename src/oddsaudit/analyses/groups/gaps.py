@@ -114,9 +114,8 @@ def _score_table(view: View, score: str, column: str, split: Split) -> list[Scor
     if view.condensed_from:
         whole = view.whole.markets
         each = event_scores(view.whole.source.p, whole.fields, whole.winner, score)
-        found = replace(
-            found, value=Bins(whole.groups[column].codes, split.size, weighted=whole.clusters).mean(each)
-        )
+        sums = Bins(whole.groups[column].codes, split.size, weighted=whole.clusters).sum(each)
+        found = replace(found, value=ratio(sums, split.n))
     effects = split.design_effects(moments.observed - moments.expected, moments.variance)
     null_sd = ratio(np.sqrt(split.sum(moments.clusters.weigh(moments.variance)) * effects), split.n)
     means, expected = found.estimates(), split.mean(moments.expected)

@@ -97,7 +97,9 @@ def _columns(markets: Markets) -> Iterator[Ints]:
 def split_rows(row: Ints, codes: Ints) -> tuple[Ints, Ints, Floats]:
     """Rows, split by a code for each of their events: the code, the row and the events of each part, by code."""
     rows = np.int64(row.max()) + 1
-    parts, counts = np.unique(codes * rows + row, return_counts=True)
+    keys = codes * rows
+    keys += row
+    parts, counts = np.unique(keys, return_counts=True)
     return (parts // rows).astype(np.intp), (parts % rows).astype(np.intp), counts.astype(float)
 
 
