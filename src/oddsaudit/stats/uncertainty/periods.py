@@ -14,6 +14,7 @@ _SLOW, _SWINGS = 6, 24  # the slowest swings of the totals, and all that are mea
 _CELLS = 1024  # from the first row to the last
 _SEEN = 2.75  # standard errors, of the sign that luck is shared
 _FEWEST_SWINGS = 3
+_MEDIAN_SQUARE = 0.455  # of a standard normal variable
 _SPELLS = 6  # of good or bad luck in one swing, before it is taken to be as wide as a slower one
 
 
@@ -54,8 +55,11 @@ class Periods:
 
     def slow_pvalue(self, swings: int) -> float:
         """One-sided: a t-test whose variance is that of the slowest swings, which lasting luck widens too."""
-        squares = self._swings[:swings]
-        return self._student(float(squares.mean()), len(squares)) if len(squares) else 0.5
+        if not len(squares := self._swings[:swings]):
+            return 0.5
+        # So few may all be small by chance, and luck never adds less to them than to the next ones.
+        least = float(np.median(self._swings[:_SLOW])) / _MEDIAN_SQUARE if swings < _SLOW else 0.0
+        return self._student(max(float(squares.mean()), least), len(squares))
 
     def pvalue_beside(self, others: Periods, swings: int) -> float:
         """As `slow_pvalue`, with the luck that the `others` share. It adds the more, the more rows a week holds."""
