@@ -12,10 +12,14 @@ import duckdb
 from numpy.testing import assert_allclose
 from timing import COMMAND, best_runs, compile_package, duration, environment, table_head, table_row
 
-PRICES = {"in tenths of a cent": "round(p, 3)", "all different": "p"}
+PRICES = {
+    "in tenths of a cent": "round(p, 3) AS price",
+    "all different": "p AS price",
+    "in tenths, on 2,000 days": "round(p, 3) AS price, DATE '2019-01-01' + (hash(-i) % 2000)::INT AS date",
+}
 TABLE = """
-    SELECT price, (hash(i + {rows}) / 2 ^ 64 < price)::INT AS outcome FROM (
-        SELECT i, {price} AS price FROM (SELECT i, 0.001 + 0.998 * (hash(i) / 2 ^ 64) AS p FROM range({rows}) AS t(i)))
+    SELECT * EXCLUDE (i), (hash(i + {rows}) / 2 ^ 64 < price)::INT AS outcome FROM (
+        SELECT i, {price} FROM (SELECT i, 0.001 + 0.998 * (hash(i) / 2 ^ 64) AS p FROM range({rows}) AS t(i)))
 """
 PANDAS = """
 import json, pathlib, sys, pandas
