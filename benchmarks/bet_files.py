@@ -1,5 +1,7 @@
 """A simulated betting record, in the layouts that bettors bring. Each takes the record and a generator."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -56,15 +58,17 @@ def with_text(record, rng):
     )
 
 
-def pikkit(record, rng):
+def pikkit(record, rng, parlays=0.0):
     _, home, away = _matches(record, rng)
     placed = _moments(record, rng)
+    leg, is_parlay = home + " Moneyline " + away + " @ " + home, rng.random(len(record)) < parlays
+    others = [leg.shift(back, fill_value=leg[0]) for back in (3, 7, 11)]
     times = {"time_placed": placed, "time_settled": placed + pd.Timedelta(hours=5)}
     return pd.DataFrame(
         {
             "bet_id": _tokens(len(record), 24, rng),
             "sportsbook": record.bookmaker,
-            "type": "straight",
+            "type": np.where(is_parlay, "parlay", "straight"),
             "status": np.where(record.result == "won", "SETTLED_WIN", "SETTLED_LOSS"),
             "odds": record.odds,
             "closing_line": record["closing odds"],
@@ -73,7 +77,7 @@ def pikkit(record, rng):
             "profit": record.profit,
             **{name: _written(each, "%m/%d/%Y| %H:%M:%S") for name, each in times.items()},
             **{f"{name}_iso": _written(each, "%Y-%m-%d|T%H:%M:%S.000Z") for name, each in times.items()},
-            "bet_info": home + " Moneyline " + away + " @ " + home,
+            "bet_info": leg.where(~is_parlay, leg.str.cat(others, " | ")),
             "tags": "",
             "sports": record.sport,
             "leagues": record.sport + " league",
@@ -173,6 +177,7 @@ LAYOUTS = {
     "With date, sport, bookmaker, profit and closing odds": with_close,
     "With ids in letters, times, matches and picks": with_text,
     "Pikkit": pikkit,
+    "Pikkit, a fifth of it parlays of four legs": partial(pikkit, parlays=0.2),
     "Betfair": betfair,
     "Action Network": action_network,
     "Kalshi": kalshi,

@@ -125,7 +125,7 @@ def says(column: Column, pattern: str) -> Bools:
 
 def says_briefly(column: Column, pattern: str) -> Bools:
     """`says`, for one short word in a column that may hold a million long descriptions."""
-    if not column.is_packed:
+    if not column.is_text:
         return says(column, pattern)
     short = np.flatnonzero(np.strings.str_len(np.strings.strip(column.values)) <= _BRIEF)
     fits = np.zeros(len(column.values), dtype=bool)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from itertools import count
 
 import numpy as np
@@ -203,6 +203,5 @@ def _differing(words: Words, others: Ints) -> Ints:
     width, found = words.shape[1], []
     for start in range(0, len(words) or 1, step := _CACHED // 8 // width):
         unequal = words.take(others[start : start + step], axis=0) != words[start : start + step]
-        rows = np.flatnonzero(unequal) // width
-        found.append(start + (rows[np.diff(rows, prepend=-1) > 0] if len(rows) and width > 1 else rows))
+        found.append(start + np.flatnonzero(reduce(np.logical_or, unequal.T) if unequal.any() else []))
     return np.concatenate(found)

@@ -142,7 +142,7 @@ class Clusters:
         """Degrees of freedom: Kish's effective number of clusters, less one."""
         if (self.codes is None and self.weight is None) or self.count < 2:
             return self.count - 1
-        return max(round(self.size**2 / self.squared_totals(self.weigh(np.ones(self.events)))) - 1, 1)
+        return max(round(self.size**2 / self.over_clusters(self._masses**2)) - 1, 1)
 
     @cached_property
     def unevenness(self) -> float:

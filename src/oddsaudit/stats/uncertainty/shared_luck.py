@@ -37,10 +37,13 @@ def may_crash(favourite: Floats, repeats: Floats | None = None, within: Ints | N
 
     `within` are codes for sets of rows that are each judged alone.
     """
-    lopsided, copies = favourite > _LOPSIDED, np.ones(len(favourite)) if repeats is None else repeats
-    sets = np.zeros(len(favourite), np.intp) if within is None else within
-    nothing_else = np.bincount(sets, copies * lopsided) >= _NEARLY_ALL * np.bincount(sets, copies)
-    marks: Bools = (favourite > _LONGSHOTS) | (lopsided & nothing_else[sets])
+    lopsided = favourite > _LOPSIDED
+    if within is None:
+        nothing_else = lopsided.any() and np.average(lopsided, weights=repeats) >= _NEARLY_ALL
+    else:
+        among = np.bincount(within, lopsided if repeats is None else repeats * lopsided)
+        nothing_else = (among >= _NEARLY_ALL * np.bincount(within, repeats)).take(within)
+    marks: Bools = (favourite > _LONGSHOTS) | (lopsided & nothing_else)
     return marks
 
 

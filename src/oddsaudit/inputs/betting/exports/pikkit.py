@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from oddsaudit.inputs.betting.exports.export import Export, has
 from oddsaudit.inputs.betting.plain import asked_columns, read_plain
 from oddsaudit.inputs.betting.related import linked
 from oddsaudit.inputs.betting.results import Ended
+from oddsaudit.inputs.tables.collector import Collector
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import codes
 from oddsaudit.inputs.values.dates import read_seconds
@@ -33,6 +34,7 @@ _COLUMNS = {
     "side": [],
 }
 _ALSO_READ = ("time_settled_iso", "sportsbook", "type", "sports", "leagues")
+_JOIN = " | "  # between legs
 _NIGHT = 10 * 3600  # an American evening's games are settled by 10:00 UTC
 
 
@@ -62,22 +64,20 @@ def _read(table: Table, options: Options) -> Bets:
 def _games(table: Table) -> tuple[Ints, Ints]:
     """Each leg's game and row. Its description ends with the home team, spelt as its book likes."""
     info = table.optional("bet_info")
-    rest, holder, homes, holders = info.value_keys(), np.arange(len(info.values)), [], []
-    while len(rest):
-        end, length = texts.find(rest, " | "), np.strings.str_len(rest)
-        leg = rest if (is_last := end == length).all() else texts.part(rest, 0, end)
-        is_game = texts.find(leg, " @ ", " at ", " v ", " vs ", " v. ", " vs. ") < end
-        homes.append(np.where(is_game, texts.after_last(leg, " "), leg)[end > 0])
-        holders.append(holder[end > 0])
-        rest, holder = texts.part(rest[~is_last], end[~is_last] + 3, length[~is_last]), holder[~is_last]
-    holder = np.concatenate(holders)
-    if not len(holder):
-        return holder, holder
-    home = texts.numbered(np.concatenate(homes))[np.argsort(holder, kind="stable")]
-    counts = np.bincount(holder, minlength=len(info.values))
-    legs = counts.take(info.codes)
-    rows = np.repeat(np.arange(len(table)), legs)
-    places = np.arange(len(rows)) + (np.cumsum(counts).take(info.codes) - np.cumsum(legs)).take(rows)
+    collector, counts = Collector(), []
+    for slips in info.batches():
+        counts.append(np.fromiter(map(str.count, slips, repeat(_JOIN)), np.intp) + 1)
+        collector.add(list(chain.from_iterable(map(str.split, slips, repeat(_JOIN)))))
+    legs, count = collector.finish(), np.concatenate(counts)
+    text = legs.value_keys()
+    length = np.strings.str_len(text)
+    is_game = texts.find(text, " @ ", " at ", " v ", " vs ", " v. ", " vs. ") < length
+    home = np.where(
+        length > 0, texts.numbered(np.where(is_game, texts.after_last(text, " "), text)), -1
+    ).take(legs.codes)
+    sizes = count.take(info.codes)
+    rows = np.repeat(np.arange(len(table)), sizes)
+    places = np.arange(len(rows)) + (np.cumsum(count).take(info.codes) - np.cumsum(sizes)).take(rows)
     settled = read_seconds(table.optional("time_settled_iso"))
     day = day_numbers(where(np.isinf(settled), np.nan, settled) - _NIGHT) + 1
     return codes.combined([home.take(places), day.take(rows)]), rows
