@@ -69,12 +69,14 @@ def endings(column: Column, options: Options, own_words: Mapping[str, Ended]) ->
 
 def turned_by_side(headers: Headers, options: Options) -> Bools:
     """The bets on No whose result says how the market ended, and not whether the bet won."""
-    column, on_no = headers["result"], headers.say("no", "side", "pick")
-    name = plain_name(column.name)
-    if not on_no.any() or "labels" in options or re.search("won|win|correct", name):
-        return np.zeros_like(on_no)
+    column = headers["result"]
+    name, either = plain_name(column.name), says(column, "|".join(["yes|no", *_CODES]))
+    if not either.any() or "labels" in options or re.search("won|win|correct", name):
+        return np.zeros_like(either)
+    if not (on_no := headers.say("no", "side", "pick")).any():
+        return on_no
     if re.search("resol|market", name):
-        return on_no & says(column, "|".join(["yes|no", *_CODES]))
+        return on_no & either
     is_binary = headers.say("yes|no", "side", "pick")[headers.table.kept].all()
     for code, labels in _CODES.items() if is_binary and not headers.all("profit", "returns") else ():
         column.refuse(
