@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -71,6 +71,7 @@ UNNAMED = {  # roles that are found by their header alone
 }
 FREE_BET = r"(free|bonus)bet(\(?snr\)?)?|snr"
 _CURRENCY = r"(?<=\w\w)(in)?(usdc?|gbp|eur|aud|cad|nzd|dollars)$"
+_BRIEF = 8  # bytes
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class Headers:
         """The rows in which a cell in one of these roles is these words."""
         found = np.zeros(len(self.table), dtype=bool)
         for column in self.all(*roles):
-            found |= says(column, pattern)
+            found |= (says_briefly if column.name in self.roles.get("pick", ()) else says)(column, pattern)
         return found
 
     @cached_property
@@ -120,6 +121,16 @@ def says(column: Column, pattern: str) -> Bools:
     """The rows whose whole cell, in lower case and without spaces, dashes or underscores, fits."""
     fits = re.compile(pattern).fullmatch
     return column.matches(lambda cell: fits(name_key(cell)))
+
+
+def says_briefly(column: Column, pattern: str) -> Bools:
+    """`says`, for one short word in a column that may hold a million long descriptions."""
+    if not column.is_text:
+        return says(column, pattern)
+    short = np.flatnonzero(np.strings.str_len(np.strings.strip(column.values)) <= _BRIEF)
+    fits = np.zeros(len(column.values), dtype=bool)
+    fits[short] = says(replace(column, values=column.values[short], codes=np.arange(len(short))), pattern)
+    return column.spread(fits)
 
 
 def plain_name(name: str) -> str:
