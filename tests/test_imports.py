@@ -22,9 +22,7 @@ def test_importing_the_package_loads_none_of_its_modules():
 
 
 def test_help_loads_no_numpy():
-    code = (
-        "from oddsaudit.cli.main import run\nsys.argv[1:] = ['--help']\ntry: run()\nexcept SystemExit: pass"
-    )
+    code = "from oddsaudit.cli.main import main\ntry: main(['--help'])\nexcept SystemExit: pass"
     modules = loaded_by(code)
     assert "typer" in modules
     assert "numpy" not in modules

@@ -6,6 +6,7 @@ In this package, whatever needs numpy or rich is imported lazily: `--help` would
 import gc
 import os
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -54,11 +55,11 @@ def run() -> None:
     try:
         main()
     except SystemExit as end:
-        if end.code == INTERRUPTED:
-            os._exit(INTERRUPTED)  # Python's own exit waits for threads that are still at work
-        raise
-    finally:
-        gc.freeze()  # no last search on the way out
+        # Python's own exit frees every object, and after Ctrl-C it waits for threads that are still at work.
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError, AttributeError):  # a closed pipe, or none
+                stream.flush()
+        os._exit(int(end.code or 0))
 
 
 def main(arguments: list[str] | None = None) -> None:

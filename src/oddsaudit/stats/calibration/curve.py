@@ -57,9 +57,9 @@ def consistency_bands(
     200 cells, narrower toward 0 and 1. `design_effect` multiplies the variance of the wins, for contracts
     that move together.
 
-    >>> bands = consistency_bands([0.2] * 400 + [0.7] * 400)
+    >>> bands = consistency_bands([0.2] * 400 + [0.8] * 400)
     >>> bands.price, bands.low.round(2), bands.high.round(2)
-    (array([0.2, 0.7]), array([0.16, 0.66]), array([0.24, 0.74]))
+    (array([0.2, 0.8]), array([0.16, 0.76]), array([0.24, 0.84]))
     """
     given = arguments.probabilities(p)
     prices = np.sort(given[:, 1] if given.shape[1:] == (2,) else given, axis=None)

@@ -128,6 +128,12 @@ class Clusters:
         return self.totals(np.ones(self.events))
 
     @cached_property
+    def _others(self) -> Floats:
+        """For each row, the other events of its cluster."""
+        others: Floats = (self._sizes - 1)[self.codes]
+        return others
+
+    @cached_property
     def _masses(self) -> Floats:
         return self._sizes if self.weight is None else self.totals(self.weight)
 
@@ -173,8 +179,7 @@ class Clusters:
             return self.size / self.count
         excess = max(self.squared_totals(residuals) / alone - 1, 0.0)
         if variances is not None and excess and variances.any():
-            others = self._sizes[self.codes] - 1
-            seen = self.dot(others, residuals**2) / alone
-            due = self.dot(others, variances) / self.sum(variances)
+            seen = self.dot(self._others, residuals**2) / alone
+            due = self.dot(self._others, variances) / self.sum(variances)
             excess *= max(due / seen, 1.0) if seen else 1.0
         return 1 + excess
