@@ -16,7 +16,7 @@ from oddsaudit.source import Source
 from oddsaudit.stats.arrays import Bools, Floats, Ints, Times
 from oddsaudit.stats.fields import Fields, pick
 from oddsaudit.stats.uncertainty.clusters import Clusters
-from oddsaudit.stats.uncertainty.shared_luck import SharedLuck, day_numbers
+from oddsaudit.stats.uncertainty.shared_luck import SharedLuck, day_numbers, ends_of_runs
 
 YES_NO = ("Yes", "No")
 
@@ -269,7 +269,7 @@ class Markets:
         day = day_numbers(self.settled_on)
         if (span := round((self.sources[0].horizon or 0) / 86_400)) > 1:
             # Prices taken a week before their ends face the same week's news.
-            day = np.where(day < 0, day, np.minimum(day // span * span + span - 1, day.max()))
+            day = ends_of_runs(day, span)
         luck = SharedLuck(self.cluster, None, fields.reduce(np.maximum, p), self.repeats, surprises)
         if self.calendar is not None:
             luck = replace(

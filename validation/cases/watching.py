@@ -35,15 +35,24 @@ def fair(name: str, world: World, samples: int = 500, **options: Any) -> Case:
     return Case("The evidence on fair markets", name, trial, {EVER: FALSE_ALARMS}, samples)
 
 
+def each_week(markets: Markets) -> list[Markets]:
+    week = (markets.time - markets.time.min()) // (7 * worlds.DAY)
+    return [markets.take(np.flatnonzero(week <= last)) for last in range(week.max() + 1)]
+
+
 def weekly(rng: np.random.Generator) -> dict[str, bool]:
     """Each look is a new audit of all the rows so far."""
-    markets = markets_of(worlds.shared_days(rng, 182, 14), {})
-    week = (markets.time - markets.time.min()) // (7 * worlds.DAY)
-    looks = [markets.take(np.flatnonzero(week <= last)) for last in range(26)]
+    looks = each_week(markets_of(worlds.shared_days(rng, 182, 14), {}))
     return {
         EVER: any(watched(look).value >= THRESHOLD for look in looks),
         PLAIN: any(inefficient(evidence(look)) for look in looks),
     }
+
+
+def weekly_shocks(rng: np.random.Generator) -> dict[str, bool]:
+    """Early looks may not yet show that luck lasts, so the path of the last one cannot stand for them."""
+    table = worlds.shared_days(rng, 140, 40, 0.2, lasting=7, prices=between(0.02, 0.3))
+    return {EVER: any(watched(look).value >= THRESHOLD for look in each_week(markets_of(table, {})))}
 
 
 def biased(name: str, world: World) -> Case:
@@ -83,6 +92,13 @@ CASES = [
     fair(
         "140 days of 40 prices of 2-30%, with a shock each week, correlation 0.2",
         days(140, 40, 0.2, lasting=7, prices=between(0.02, 0.3)),
+    ),
+    Case(
+        "Fair markets that the default cannot clear",
+        "The evidence on 140 days of 40 prices of 2-30% with a shock each week, read every week",
+        weekly_shocks,
+        {},
+        100,
     ),
     fair("50 days of 40 events, correlation 0.12", days(50, 40, 0.12)),
     fair("50 days of 80 prices of 2-30%, correlation 0.3", days(50, 80, 0.3, prices=between(0.02, 0.3))),

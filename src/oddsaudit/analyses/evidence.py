@@ -21,12 +21,14 @@ from oddsaudit.records import Record, Rows, internal
 from oddsaudit.stats.arrays import Floats, Times
 from oddsaudit.stats.calibration.bins import band_index
 from oddsaudit.stats.uncertainty.evidence import THRESHOLD, Risk, Rounds, Wealth, mixture
+from oddsaudit.stats.uncertainty.shared_luck import ends_of_runs
 
 type Plan = Literal["slope", "outcome", "band"]
 
 _SHARES: dict[Plan, float] = {"slope": 0.7, "outcome": 0.15, "band": 0.15}
 _LASTING: dict[Plan, float] = {"slope": 0.15, "outcome": 1.0, "band": 1.0}
 """The share of a bad day's shock that each is ready to meet all week."""
+_CRASH_STAKES: dict[Plan, float] = {"slope": 1.45, "outcome": 1.0, "band": 1.0}
 _STAKES = (1 / 25, 1 / 10, 1 / 4, 5 / 8)
 _EDGES = np.array([0, 0.1, 0.35, 0.65, 0.9, 1])
 _SHOCK = 1.8  # to the log odds of the first outcome, on a bad day
@@ -92,7 +94,7 @@ class _Bettors:
         if luck.day is not None and luck.days:
             self.dated = np.ones(len(markets), dtype=bool)
             self.dated[luck.spread(np.arange(len(markets)))[luck.day < 0]] = False
-            self.day = np.where(luck.day >= 0, luck.day, luck.day.max())
+            self.day = ends_of_runs(np.where(luck.day >= 0, luck.day, luck.day.max()), luck.spell)
         favourite = luck.favourite
         if favourite is not None and markets.suspect is not None:  # their prices must not lower their stakes
             favourite = favourite * luck.spread(~markets.suspect)
@@ -146,11 +148,10 @@ class _Bettors:
                 gain, worst = np.where(markets.suspect, -lost, gain), np.where(markets.suspect, lost, worst)
             if markets.settled is not None:
                 gain = gain * markets.settled
-            risk = (
-                None
-                if self.day is None
-                else Risk(deviation, [self.spread(-sign * each) for each in shifts], _LASTING[bet.plan])
-            )
+            risk = None
+            if self.day is not None:
+                shocks = [self.spread(-sign * each) for each in shifts]
+                risk = Risk(deviation, shocks, _LASTING[bet.plan], _CRASH_STAKES[bet.plan])
             yield (
                 replace(bet, backs=sign > 0),
                 self.rounds.bet(self.spread(gain), self.spread(worst), _STAKES, risk),

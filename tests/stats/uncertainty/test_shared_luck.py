@@ -102,3 +102,9 @@ def test_luck_that_the_market_shows_to_last_counts_against_gains_that_hide_it():
         SharedLuck(day=day, surprises=each).pvalue(gain, np.ones(3000)) for each in ([], [spells])
     )
     assert alone < 1e-4 < beside
+
+
+@pytest.mark.parametrize("lasts", [1, 7, 28])
+def test_the_length_of_a_shock_is_found(lasts):
+    rng, day = np.random.default_rng(0), np.arange(8400) // 10
+    assert SharedLuck(day=day, surprises=[rng.normal(rng.normal(0, 1, 840)[day // lasts], 1)]).spell == lasts

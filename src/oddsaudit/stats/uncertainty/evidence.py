@@ -22,8 +22,6 @@ _MOST_STAKED, _MOST_LOST = 0.9, 0.99  # of the wealth, in one round
 _SHOCK = 0.25  # of all that could go wrong in a day, where nothing else is known of its risk
 _DEVIATIONS = 3
 _ROOM = 4 * _MOST_STAKED  # the loss on a unit that allows a stake of a quarter
-_CRASH = 1.5
-"""A day's longshots may risk this many times the most staked. Splitting the first unit leaves room for that."""
 _CRASH_CHANCE = 0.03  # an outsider with a smaller chance cannot be in every crash
 _LOG_CEILING = 690.0  # 1e300
 
@@ -58,6 +56,8 @@ class Risk:
     """The loss to expect under each kind of large shock that a whole day may share."""
     lasting: float = 0.0
     """The share of such a shock that may last a whole week."""
+    crash_stakes: float = 1.0
+    """A day's longshots may risk this many times the most staked, for a bettor who starts with part of the unit."""
 
     def times(self, part: Floats) -> Risk:
         return replace(self, deviation=self.deviation * part, shocks=[loss * part for loss in self.shocks])
@@ -137,7 +137,9 @@ class Rounds:
             feared = total = self._totals(worst)
         else:
             risk = risk or Risk(worst / _DEVIATIONS, [worst * _SHOCK])
-            crash = np.zeros(1) if self.crash is None else self._totals(worst * self.crash) / _CRASH
+            crash = (
+                np.zeros(1) if self.crash is None else self._totals(worst * self.crash) / risk.crash_stakes
+            )
             if (part := self._held_back(crash)) is not None:
                 gain, worst, risk = gain * part, worst * part, risk.times(part)
             gain, total = self._totals(gain), self._totals(worst)

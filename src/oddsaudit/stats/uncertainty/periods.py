@@ -82,7 +82,7 @@ class Periods:
         """How many are slow beside a spell of luck. None if no luck is seen to be shared."""
         if self.count < 2 or not self.alone > 0:
             return None
-        scatter = float(self._gaps @ self._gaps) * self.count / (self.count - 1) / self.alone
+        scatter = self._scatter / self.alone
         slow, every = (self._swings[:count] / self.alone for count in (_SLOW, _SWINGS))
         signs = (scatter, self.count - 1), (slow.mean(), len(slow)), (every.mean(), len(every))
         if max(_chi_z(*sign) for sign in signs) < _SEEN:
@@ -90,6 +90,17 @@ class Periods:
         # A shock that lasts n periods adds n times as much to a slow swing as to the scatter.
         lasts = (slow.mean() - 1) / max(scatter - 1, math.sqrt(2 / self.count))
         return int(np.clip(self.count / max(lasts, 1) / _SPELLS, _FEWEST_SWINGS, _SWINGS))
+
+    def outlasted(self, runs: Periods) -> bool:
+        """Whether `runs` of these periods are seen to share more luck than the periods alone do."""
+        if runs.count < 2 or not self._scatter > 0:
+            return False
+        return _chi_z(runs._scatter / max(self._scatter, self.alone), runs.count - 1) > _SEEN
+
+    @property
+    def _scatter(self) -> float:
+        """The variance of their sum, if they are independent."""
+        return float(self._gaps @ self._gaps) * self.count / max(self.count - 1, 1)
 
     @cached_property
     def _gaps(self) -> Floats:

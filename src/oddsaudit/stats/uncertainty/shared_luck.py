@@ -32,6 +32,11 @@ _RULED_OUT = 0.035
 """The chance of having met no crash. That one accident fools every test at once, so they do not share this level."""
 
 
+def ends_of_runs(day: Ints, span: int) -> Ints:
+    """For `day_numbers`: the last day of each run of so many, or the last of all."""
+    return np.where(day < 0, day, np.minimum(day // span * span + span - 1, day.max()))
+
+
 def may_crash(favourite: Floats, repeats: Floats | None = None, within: Ints | None = None) -> Bools:
     """The rows whose outsiders may all win on one day: those under 10%, or under 20% where there is little else.
 
@@ -119,7 +124,7 @@ class SharedLuck:
             return 0.5
         longer = (each for each in map(days.in_runs, _SPANS) if each.count >= _MANY)
         pvalues = [days.pvalue, *(each.pvalue for each in longer), self._longshot_pvalue(days, gain, worst)]
-        if swings := min(filter(None, (days.trusted_swings, *self._market_swings)), default=0):
+        if swings := min(filter(None, (each.trusted_swings for each in (days, *self._surprises))), default=0):
             pvalues.append(days.slow_pvalue(swings))
         return max(pvalues)
 
@@ -131,6 +136,15 @@ class SharedLuck:
         if not (len(own.totals) and len(others.totals) and others.trusted_swings):
             return 0.0
         return own.pvalue_beside(others, others.trusted_swings)
+
+    @property
+    def spell(self) -> int:
+        """The days that a shock is seen to last: one, a week or a month."""
+        found = 1
+        for span in _SPANS if self.days >= _FEWEST else ():
+            if any(days.in_runs(found).outlasted(days.in_runs(span)) for days in self._surprises):
+                found = span
+        return found
 
     @cached_property
     def strata(self) -> Ints:
@@ -167,8 +181,8 @@ class SharedLuck:
         return Periods.of(totals, sizes, self._rows.squared_totals(gain))
 
     @cached_property
-    def _market_swings(self) -> list[int | None]:
-        return [self._periods(each).trusted_swings for each in self.surprises if each[self.slots > 0].any()]
+    def _surprises(self) -> list[Periods]:
+        return [days for days in map(self._periods, self.surprises) if len(days.totals)]
 
     @cached_property
     def _crashing(self) -> Bools:
