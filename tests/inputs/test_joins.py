@@ -64,6 +64,12 @@ def test_results_from_the_joined_table(options):
     assert markets.provenance.dropped == {"no match in the joined table": 10}
 
 
+def test_a_book_with_results_from_the_joined_table():
+    quotes = {"id": GAME, "low": PRICE * 0.9, "high": PRICE}
+    markets = oa.read(quotes, bid="low", ask="high", join={"id": GAME, "result": WON}, on="id")
+    np.testing.assert_allclose(markets.source("middle").p[::2], PRICE * 0.95)
+
+
 def test_forecasters_with_results_from_the_joined_table():
     forecasts = {"who": ["a"] * 120 + ["b"] * 120, "id": [*GAME, *GAME], "p": [*PRICE, *PRICE / 2]}
     markets = oa.read(forecasts, forecaster="who", join={"q": GAME, "result": WON}, on="id=q")

@@ -182,3 +182,28 @@ def test_an_error_of_the_calculator_names_its_field(ask, values):
     assert [ask("calculate", values={"odds": "2", "belief": "0.6"} | values)["error"]["field"]] == list(
         values
     )
+
+
+@pytest.mark.parametrize("confirmed", [False, True])
+@pytest.mark.parametrize("header", ["bid,ask", "yes_bid,yes_ask", "lay,back"])
+def test_a_book_is_suggested_whole_as_the_command_reads_it(ask, tmp_path, header, confirmed):
+    chances = np.random.default_rng(0).uniform(0.1, 0.9, 300).round(2)
+    quotes = np.column_stack([chances - 0.03, chances + 0.03])
+    quotes = (1 / quotes if "lay" in header else quotes).round(2)
+    won = np.random.default_rng(1).random(300) < chances
+    lines = [f"{bid},{offer},{int(result)}" for (bid, offer), result in zip(quotes, won, strict=True)]
+    values = ask("preview", "\n".join([f"{header},result", *lines]))["suggested"]
+    found = results(ask("audit", values=values, confirmed=confirmed))["sources"]
+    assert found == oa.audit(oa.read(tmp_path / "uploads/table.csv")).to_dict()["sources"]
+    assert found["middle"]["offered_at"] == "book"
+
+
+def test_of_two_columns_that_could_be_the_result_none_is_suggested_and_the_one_that_fits_is_offered(ask):
+    rng = np.random.default_rng(0)
+    prices = rng.uniform(0.05, 0.95, 200).round(2)
+    rows = zip(rng.choice(["Yes", "No"], 200), prices, rng.random(200) < prices, strict=True)
+    text = "\n".join(["outcome,price,is_winner", *(",".join(map(str, row)) for row in rows)])
+    values = ask("preview", text)["suggested"]
+    assert values == {"sources": [source("price")]}
+    (offered,) = ask("audit", values=values)["error"]["readings"]
+    assert offered["values"]["outcome"] == "is_winner"

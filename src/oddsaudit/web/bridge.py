@@ -27,7 +27,7 @@ from oddsaudit.web.tasks import TASKS
 
 type Reply = dict[str, Any]
 
-_GUESSED = ("sources", "outcome", "scores", "side")
+_GUESSED = ("sources", "bid", "ask", "lay", "outcome", "scores", "side")
 _BESIDE_GUESSES = {"time", "closed", "scheduled", "cluster", "by", "where", "margin", "weight", *SHOWN_BY} - {
     "join"
 }

@@ -11,6 +11,7 @@ from oddsaudit.errors import InputError, Reading
 from oddsaudit.inputs.keywords import Spec, one_name
 from oddsaudit.inputs.names import listed, name_key, shown, tidy, value_key
 from oddsaudit.inputs.roles import guess
+from oddsaudit.inputs.roles.books import book_options, plain_book
 from oddsaudit.inputs.roles.roles import Roles, named_columns
 from oddsaudit.inputs.tables.table import Table
 from oddsaudit.inputs.values import outcomes
@@ -21,6 +22,9 @@ _LONGSHOT = 0.25  # prices below it may all lose, and be written from 0 to 1 all
 _SAYS = {
     "prob": "the prices are in {}",
     "odds": "the odds are in {}",
+    "bid": "the bids are in {}",
+    "ask": "the asks are in {}",
+    "lay": "the lay odds are in {}",
     "outcome": "the result is in {}",
     "scores": "the scores are in {}",
     "side": "each price is for the side in {}",
@@ -44,14 +48,16 @@ def described(options: Mapping[str, str]) -> Reading:
 def completed(table: Table, known: Mapping[str, str]) -> list[dict[str, str]]:
     """The ways to name the prices and the results, beside these options: by the names, or else by the cells."""
     prices: list[dict[str, str]] = [{}]
-    if not known.keys() & {"prob", "odds"}:
-        prices = [{spec.kind: ",".join(spec.columns)} for spec in guess.sources(table) or _priced(table)]
+    if not known.keys() & {"prob", "odds", "ask"}:
+        book = plain_book(table)  # one side of it alone would look biased
+        named = guess.sources(table) or ([book] if book else _priced(table))
+        prices = [book_options(spec) if spec.bids else {spec.kind: ",".join(spec.columns)} for spec in named]
     found = []
     for price in prices:
         results: list[dict[str, str]] = [{}]
         if not known.keys() & {"outcome", "scores"}:
-            named = {**known, **price}
-            columns = named.get("prob", named.get("odds", ""))
+            given = {**known, **price}
+            columns = given.get("prob", given.get("odds", ""))
             width = 1 if table.has(columns) else columns.count(",") + 1
             results = guess.result_readings(table, width) or [{"outcome": name} for name in _answered(table)]
         found += [price | result | _event(table, price.get("odds")) for result in results]

@@ -6,6 +6,7 @@ from typing import Any
 
 from oddsaudit.inputs import layouts
 from oddsaudit.inputs.roles import guess, offers
+from oddsaudit.inputs.roles.books import book_options, plain_book
 from oddsaudit.inputs.roles.roles import MOMENTS
 from oddsaudit.inputs.tables.open_table import open_table
 from oddsaudit.inputs.tables.table import Table
@@ -28,7 +29,7 @@ class Description(Record):
     bets: tuple[str, ...]
     """What `bet` may name."""
     options: Mapping[str, str]
-    """Suggested keywords for `read`. A known layout needs none."""
+    """Suggested keywords for `read`: those that every reading shares. A known layout needs none."""
     complete: bool
     """Whether `read` would take just these by itself. If not, they go by the cells, and need confirming."""
 
@@ -55,16 +56,16 @@ def described(table: Table, bet: str | None, rows: int) -> Description:
     options: dict[str, str] = {}
     complete = True
     if layout is None:
-        spec = guess.source(table)
-        options = {spec.kind: str(spec)} if spec else {}
+        spec = guess.source(table) or plain_book(table)
+        options = book_options(spec) if spec else {}
         results = guess.result_readings(table, len(spec.columns) if spec else 1)
         options |= results[0] if len(results) == 1 else {}
-        complete = len(options) == 2
-        options = (
-            options
-            | next(iter(offers.completed(table, options)), {})
-            | guess.open_roles(table, options, MOMENTS)
-        )
+        complete = spec is not None and len(results) == 1 and len(results[0]) == 1
+        one, *others = offers.completed(table, options) or [{}]
+        options |= {
+            key: value for key, value in one.items() if all(each.get(key) == value for each in others)
+        }
+        options |= guess.open_roles(table, options, MOMENTS)
     return Description(
         files=table.files,
         columns=tuple(table.header),

@@ -120,11 +120,12 @@ def _borrow(
 ) -> tuple[list[Spec], list[Spec]]:
     """Make the two tables one. Only a source whose columns are in both stays with the second."""
     apart = [spec for spec in theirs if any(map(table.has, spec.columns))]
-    found = None if options.keys() & {"prob", "odds"} else guess.source(table)
+    found = None if options.keys() & _PRICES else guess.source(table)
     table.borrow(joined)
     if found:
         guess.note_taken(table, {found.kind: str(found)})
-    return [found] if found else [spec for spec in specs(options, table.has) if spec not in apart], apart
+    named = with_books(specs(options, table.has), options, table.has)
+    return [found] if found else [spec for spec in named if spec not in apart], apart
 
 
 def _model_of(table: Table, joined: Table) -> Spec:

@@ -19,9 +19,10 @@ export function showTables(preview, { fresh } = {}) {
   if (!preview) return;
   fill(readForm(form), preview);
   const kept = readForm(form);
-  const isMapped = ["sources", "outcome", "scores", "source"].some((key) => key in kept);
+  const isMapped = ["sources", "ask", "outcome", "scores", "source"].some((key) => key in kept);
   const on = preview.on && !kept.on ? { on: preview.on } : {};
   fill({ ...(isMapped ? {} : preview.suggested), ...kept, ...on }, preview);
+  for (const key of ["ask", "lay"]) if (!isMapped && key in preview.suggested) field(key).closest("details").open = true;
   if (fresh) form.elements.task.value = preview.task;
   field("header_row").hidden = !preview.choices.header_row.length;
   field("header_row").querySelector("option").textContent = kept.header_row ? "automatic" : `row ${preview.headerRow}`;
