@@ -298,3 +298,9 @@ def test_a_few_goalless_matches_at_the_end_count():
 
 def test_groups_are_not_made_by_the_result(refusal):
     assert refusal(ODDS | GOALS, by="home_goals").option == "by"
+
+
+def test_the_side_of_a_trade_is_not_offered_as_its_result(refusal):
+    rng = np.random.default_rng(0)
+    error = refusal({"price": rng.uniform(0.1, 0.9, 200), "taker_side": rng.choice(["yes", "no"], 200)})
+    assert not error.readings and "--history" in str(error)

@@ -19,6 +19,7 @@ from oddsaudit.options.table import Options
 
 _MOST = 8
 _LONGSHOT = 0.25  # prices below it may all lose, and be written from 0 to 1 all the same
+_TRADED_SIDE = r"(taker|maker|trade)?(outcome)?side|position"
 _SAYS = {
     "prob": "the prices are in {}",
     "odds": "the odds are in {}",
@@ -205,9 +206,9 @@ def _overlap(table: Table, name: str, answers: Sequence[str]) -> bool:
 
 
 def _answered(table: Table) -> list[str]:
-    return [
-        name for name in table.header if guess.holds_yes_or_no(table, name) and len(_values(table, name)) > 1
-    ]
+    """The columns of Yes and No, but for those that name the side of a trade."""
+    names = (name for name in table.header if not re.fullmatch(_TRADED_SIDE, name_key(name)))
+    return [name for name in names if guess.holds_yes_or_no(table, name) and len(_values(table, name)) > 1]
 
 
 def _priced(table: Table) -> list[Spec]:
