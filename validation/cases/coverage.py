@@ -96,8 +96,8 @@ def intervals(name: str, slope: float) -> Case:
     has_curve = name in LARGE or name.startswith("Both sides")  # smaller samples seldom get one
     kinds += ["Prelec alpha", "Prelec beta"] * (slope == 1 and has_curve)
     targets = dict.fromkeys(kinds, TIGHT_COVERAGE if name in LARGE else COVERAGE)
-    if "ladders" not in name:
-        # Prices go down to 0.05%, so this band's return is as skewed as a count of 1 to 3 wins: a small sample.
+    if name.startswith("Polymarket"):
+        # However many markets there are, this band's return rests on the one or two winners that paid 200 or more.
         targets["Lowest band's return"] = COVERAGE
     return Case(
         "Coverage of 95% intervals", name + (f", true slope {slope}" if slope != 1 else ""), trial, targets
