@@ -146,3 +146,22 @@ def test_with_every_weight_different_values_stay_exact_and_intervals_close(monke
     for ours, theirs in [*filled, *scores, (short.calibration.slope, whole.calibration.slope)]:
         assert ours.value == pytest.approx(theirs.value, rel=1e-9)
         assert ours.high - ours.low == pytest.approx(theirs.high - theirs.low, rel=1e-3)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_correction_is_judged_on_folds_of_events_and_not_of_rows(weighted, monkeypatch):
+    """A row holds only winners or only losers, so a fold of whole rows would be nothing like the rest."""
+    rng = np.random.default_rng(3)
+    said = rng.dirichlet([3, 3, 3], 12)[rng.integers(12, size=N)]
+    true = said**1.3 / (said**1.3).sum(axis=1, keepdims=True)
+    winner = (rng.random((N, 1)) > true.cumsum(axis=1)[:, :2]).sum(axis=1)
+    table = dict(zip("abc", said.T, strict=True)) | {"result": np.array(list("ABC"))[winner]}
+    markets = oa.read(table, prob="a,b,c", labels="A,B,C", outcome="result")
+    if weighted:
+        markets = simulate.contracts(said[:, 0].round(2), slope=1.3, rng=1)
+        markets = replace(markets, importance=1.0 + np.arange(N) % 2)
+    whole, short = (
+        next(iter(each.sources.values())).recalibration for each in both_ways(markets, monkeypatch)
+    )
+    assert whole.gain.low > 0
+    assert vars(short.gain) == pytest.approx(vars(whole.gain), rel=0.05)

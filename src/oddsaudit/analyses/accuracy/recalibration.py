@@ -13,4 +13,6 @@ def recalibration(shown: ShownOutcomes, rng: np.random.Generator) -> Recalibrati
         view.source.role == "market" and view.source.quoted_as == "odds"
     ):
         return None
+    if view.condensed_from and (shown.rows.weight is not None or shown.rows.copied):
+        shown = ShownOutcomes.of(view.whole)  # such rows would each go to one fold, with all their repeats
     return recalibrated(shown.p, shown.won, shown.rows, rng)
