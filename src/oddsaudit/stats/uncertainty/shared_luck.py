@@ -43,6 +43,7 @@ def may_crash(favourite: Floats, repeats: Floats | None = None, within: Ints | N
     `within` are codes for sets of rows that are each judged alone.
     """
     lopsided = favourite > _LOPSIDED
+    nothing_else: Bools | np.bool | bool
     if within is None:
         nothing_else = lopsided.any() and np.average(lopsided, weights=repeats) >= _NEARLY_ALL
     else:
