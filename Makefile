@@ -30,7 +30,7 @@ validate: .venv/dev-installed
 	$(BIN)/python -m validation --publish
 
 validate-quick: .venv/dev-installed
-	$(BIN)/python -m validation --share 0.02
+	$(BIN)/python -m validation --share 0.01
 
 install-check:
 	.ci/check-install wheel
