@@ -223,9 +223,10 @@ class Sample:
     def cumulants(self, values: Floats, tilt: float) -> tuple[float, float, float]:
         """The cumulant generating function at `tilt` of the sum of weighed values, and two derivatives."""
         weights, totals, cumulant = self._tilted(values, tilt)
-        means, squares = (
-            self.fields.sum(np.multiply(weights, values, out=weights)) / totals for _ in range(2)
-        )
+        weights *= values
+        means = self.fields.sum(weights) / totals
+        weights *= values
+        squares = self.fields.sum(weights) / totals
         curvature = self.clusters.sum(squares) - self.clusters.dot(means, means)
         return cumulant, self.clusters.sum(means), max(curvature, 1e-300)
 

@@ -115,7 +115,7 @@ def shares_days(markets: Markets, source: Source) -> bool:
     if (day := markets.shared_luck.day) is None:
         return False
     fields, events = markets.fields, markets.covered(source)
-    surprise = fields.won(markets.winner) - source.p
+    surprise = markets.won - source.p
     favourite = source.p == fields.spread(fields.reduce(np.maximum, source.p))
     sides = [surprise[fields.starts + place] for place in range(min(len(markets.labels or ()), 3))]
     return any(
